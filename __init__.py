@@ -1,0 +1,1 @@
+"""Headwright: photoreal heads from sliders."""

@@ -1,0 +1,222 @@
+"""Every control, declared once. Panel properties, CLI help and the reference page come from here."""
+
+import enum
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+ANCESTRIES = (
+    "african",
+    "east_asian",
+    "southeast_asian",
+    "south_asian",
+    "middle_eastern",
+    "latin_american",
+    "european",
+    "native_american",
+    "pacific_islander",
+)
+MAX_SEED = 2**31 - 1  # the largest integer that a Blender property holds
+
+
+class Stage(enum.Flag):
+    """What has to be computed again when a control moves."""
+
+    SHAPE = enum.auto()
+    SKIN = enum.auto()
+    PARTS = enum.auto()  # the colours of eyes, lashes and teeth
+    ALL = SHAPE | SKIN | PARTS
+
+
+class Kind(enum.Enum):
+    NUMBER = enum.auto()
+    SEED = enum.auto()  # a whole number
+    MIX = enum.auto()  # a share for each of ANCESTRIES
+
+
+@dataclass(frozen=True)
+class Control:
+    name: str
+    label: str
+    tooltip: str
+    group: str
+    stage: Stage
+    low: float = 0.0
+    high: float = 1.0
+    kind: Kind = Kind.NUMBER
+    named: Mapping[str, float] = field(default_factory=dict)  # words that stand for a value
+    follows: bool = False  # until it is set, it follows age, gender, ancestry and the skin seed
+
+
+def _seed(name: str, label: str, tooltip: str, stage: Stage) -> Control:
+    return Control(name, label, tooltip, "Seeds", stage, 0, MAX_SEED, Kind.SEED)
+
+
+def _features(group: str, *rows: tuple[str, str, str]) -> list[Control]:
+    return [Control(name, label, tip, group, Stage.SHAPE, -1.0, 1.0) for name, label, tip in rows]
+
+
+SEEDS = (
+    _seed("seed", "Seed", "Picks the person: sets both the shape seed and the skin seed", Stage.ALL),
+    _seed("shape_seed", "Shape Seed", "Picks the person's shape and leaves the skin", Stage.SHAPE),
+    _seed(
+        "skin_seed", "Skin Seed", "Picks the person's skin and colouring and leaves the shape", Stage.SKIN | Stage.PARTS
+    ),
+)
+
+PERSON = (
+    Control("age", "Age", "Age in years", "Person", Stage.ALL, 15.0, 80.0),
+    Control(
+        "gender",
+        "Gender",
+        "From feminine at 0 to masculine at 1",
+        "Person",
+        Stage.ALL,
+        named={"female": 0.0, "unisex": 0.5, "male": 1.0},
+    ),
+    Control("ancestry", "Ancestry", "Share of each ancestry in the mix", "Person", Stage.ALL, kind=Kind.MIX),
+)
+
+_HAIR = Stage.SKIN | Stage.PARTS
+COLOURING = (
+    Control(
+        "skin_tone", "Tone", "Monk scale, from 1, lightest, to 10, darkest", "Skin", Stage.SKIN, 1.0, 10.0, follows=True
+    ),
+    Control(
+        "undertone",
+        "Undertone",
+        "From cool and pink at -1 to warm and golden at 1",
+        "Skin",
+        Stage.SKIN,
+        -1.0,
+        named={"cool": -0.7, "neutral": 0.0, "warm": 0.7},
+        follows=True,
+    ),
+    Control("freckles", "Freckles", "How many freckles there are", "Skin", Stage.SKIN, follows=True),
+    Control("moles", "Moles", "How many moles there are", "Skin", Stage.SKIN, follows=True),
+    Control(
+        "facial_hair",
+        "Facial Hair",
+        "From clean-shaven at 0, through stubble, to a short full beard at 1",
+        "Hair and Eyes",
+        Stage.SKIN,
+        named={"none": 0.0, "stubble": 0.35, "beard": 1.0},
+        follows=True,
+    ),
+    Control(
+        "hair_color",
+        "Hair Color",
+        "Brows, lashes and beard, from blond at 0 to black at 1",
+        "Hair and Eyes",
+        _HAIR,
+        named={"blond": 0.0, "light_brown": 0.3, "brown": 0.6, "black": 1.0},
+        follows=True,
+    ),
+    Control("hair_redness", "Hair Redness", "From ash at 0 to red at 1", "Hair and Eyes", _HAIR, follows=True),
+    Control("graying", "Graying", "Share of the hairs that are white", "Hair and Eyes", _HAIR, follows=True),
+    Control(
+        "iris_color",
+        "Iris Color",
+        "From blue at 0, through gray, green, hazel and brown, to dark brown at 1",
+        "Hair and Eyes",
+        Stage.PARTS,
+        named={"blue": 0.0, "gray": 0.2, "green": 0.4, "hazel": 0.6, "brown": 0.8, "dark_brown": 1.0},
+        follows=True,
+    ),
+)
+
+# Offsets from the seed's own features: 0 leaves the person as drawn.
+FEATURES = (
+    *_features(
+        "Face",
+        ("weight", "Weight", "From gaunt to heavy, over the face and neck"),
+        ("face_width", "Width", "From a narrow head to a wide one"),
+        ("face_length", "Length", "From a short head to a long one"),
+        ("face_roundness", "Roundness", "From an oval outline to a round one"),
+        ("face_taper", "Taper", "From a square outline to one that narrows to the chin"),
+        ("skull_depth", "Skull Depth", "From a flat back of the head to a deep one"),
+        ("asymmetry", "Asymmetry", "From mirror symmetry at -1 to more than twice the person's own asymmetry at 1"),
+    ),
+    *_features(
+        "Forehead",
+        ("forehead_height", "Height", "From a low forehead to a high one"),
+        ("forehead_slope", "Slope", "From an upright forehead to one that slopes back"),
+        ("temples", "Temples", "From hollow temples to full ones"),
+    ),
+    *_features(
+        "Brows",
+        ("brow_height", "Height", "From low brows to high ones"),
+        ("brow_angle", "Angle", "From brows that fall at the outer end to brows that rise"),
+        ("brow_ridge", "Ridge", "From a flat brow ridge to a jutting one"),
+    ),
+    *_features(
+        "Eyes",
+        ("eye_size", "Size", "From small eyes to large ones"),
+        ("eye_spacing", "Spacing", "From close-set eyes to wide-set ones"),
+        ("eye_height", "Height", "From eyes low in the face to eyes high in it"),
+        ("eye_depth", "Depth", "From prominent eyes to deep-set ones"),
+        ("eye_opening", "Opening", "From narrow lids to wide-open ones"),
+        ("eye_tilt", "Tilt", "From outer corners that fall to corners that rise"),
+        ("eyelid_crease", "Lid Crease", "From a low crease in the upper lid to a high one"),
+        ("eyelid_fullness", "Lid Fullness", "From a hollow upper lid to a full, hooded one"),
+        ("epicanthic_fold", "Epicanthic Fold", "From an open inner corner to one that the fold covers"),
+        ("eye_bags", "Bags", "From flat lower lids to puffy ones"),
+    ),
+    *_features(
+        "Nose",
+        ("nose_width", "Width", "From a narrow nose to a wide one"),
+        ("nose_length", "Length", "From a short nose to a long one"),
+        ("nose_projection", "Projection", "From a flat nose to one that stands out"),
+        ("nose_bridge_width", "Bridge Width", "From a narrow bridge to a wide one"),
+        ("nose_bridge_height", "Bridge Height", "From a low bridge to a high one"),
+        ("nose_hump", "Hump", "From a scooped profile to a humped one"),
+        ("nose_tip_width", "Tip Width", "From a fine tip to a broad one"),
+        ("nose_tip_angle", "Tip Angle", "From a drooping tip to an upturned one"),
+        ("nostril_width", "Nostril Width", "From narrow nostrils to wide ones"),
+        ("nostril_flare", "Nostril Flare", "From flat wings of the nose to flared ones"),
+    ),
+    *_features(
+        "Cheeks",
+        ("cheekbones", "Cheekbones", "From flat cheekbones to prominent ones"),
+        ("cheek_fullness", "Fullness", "From hollow cheeks to full ones"),
+        ("cheek_height", "Height", "From low cheeks to high ones"),
+    ),
+    *_features(
+        "Mouth",
+        ("mouth_width", "Width", "From a narrow mouth to a wide one"),
+        ("mouth_height", "Height", "From a mouth near the chin to one near the nose"),
+        ("mouth_projection", "Projection", "From a mouth set back to one set forward"),
+        ("upper_lip", "Upper Lip", "From a thin upper lip to a full one"),
+        ("lower_lip", "Lower Lip", "From a thin lower lip to a full one"),
+        ("cupids_bow", "Cupid's Bow", "From a flat upper lip line to a peaked one"),
+        ("mouth_corners", "Corners", "From corners that turn down to corners that turn up"),
+        ("laugh_lines", "Laugh Lines", "From smooth to deep folds between nose and mouth"),
+    ),
+    *_features(
+        "Jaw",
+        ("jaw_width", "Width", "From a narrow jaw to a wide one"),
+        ("jaw_projection", "Projection", "From a jaw set back to one set forward"),
+        ("jaw_angle", "Angle", "From a high corner of the jaw to a low, square one"),
+    ),
+    *_features(
+        "Chin",
+        ("chin_width", "Width", "From a pointed chin to a broad one"),
+        ("chin_height", "Height", "From a short chin to a long one"),
+        ("chin_projection", "Projection", "From a receding chin to a jutting one"),
+        ("chin_cleft", "Cleft", "From a rounded chin to a deeply cleft one"),
+    ),
+    *_features(
+        "Ears",
+        ("ear_size", "Size", "From small ears to large ones"),
+        ("ear_height", "Height", "From ears low on the head to ears high on it"),
+        ("ear_protrusion", "Protrusion", "From ears that lie flat to ears that stick out"),
+        ("ear_lobe", "Lobe", "From small lobes to long ones"),
+    ),
+    *_features(
+        "Neck",
+        ("neck_width", "Width", "From a slender neck to a thick one"),
+        ("neck_length", "Length", "From a short neck to a long one"),
+        ("double_chin", "Double Chin", "From a taut throat to a double chin"),
+    ),
+)
+
+CONTROLS: Mapping[str, Control] = {c.name: c for c in (*SEEDS, *PERSON, *COLOURING, *FEATURES)}

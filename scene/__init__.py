@@ -1,0 +1,1 @@
+"""An Asset as Blender data: meshes, materials, lookdev and files."""

@@ -1,0 +1,1 @@
+"""Commands that build everything in weights/. Not part of the extension."""
