@@ -1,0 +1,34 @@
+"""Writing a file whole or not at all."""
+
+import contextlib
+import os
+import secrets
+from collections.abc import Iterator
+from pathlib import Path
+
+from .errors import HeadwrightError
+
+
+@contextlib.contextmanager
+def os_errors(action: str, path: Path) -> Iterator[None]:
+    """Turns what the system refuses into a message such as "cannot write 'a.json': Permission denied"."""
+    try:
+        yield
+    except OSError as error:
+        raise HeadwrightError(f"cannot {action} {str(path)!r}: {error.strerror or error}") from error
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Replaces `path` in one step, so that a full disk or a crash leaves the old file as it was."""
+    with os_errors("write", path):
+        target = Path(os.path.realpath(path))  # write through a link, as opening it would
+        draft = target.parent / f".headwright-{secrets.token_hex(6)}.tmp"
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("xb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
