@@ -1,0 +1,1 @@
+"""Builds the template, the identity space, the sliders and the expression basis."""
