@@ -1,0 +1,1 @@
+"""The `headwright` command."""

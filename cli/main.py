@@ -1,0 +1,49 @@
+"""The command line's entry: runs a command, and turns what goes wrong into one line and an exit status."""
+
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from ..inference.errors import HeadwrightError
+from .parser import UsageError, parse
+from .process import Interrupted, stop_signals
+
+FAILED, BAD_USAGE, _SIGNALLED = 1, 2, 128
+
+
+def main(argv: Sequence[str]) -> int:
+    """Runs `headwright ARGV...` and returns its exit status. `blender -c headwright` calls this too."""
+    try:
+        with stop_signals():
+            arguments = parse(argv)
+            # Imported late, so that help and mistakes answer at once.
+            if arguments.command == "generate":
+                from .generate import generate
+
+                generate(arguments)
+            else:
+                from .doctor import doctor
+
+                doctor(arguments)
+    except SystemExit as stop:  # argparse's way out of --help and --version
+        return int(stop.code or 0)
+    except UsageError as error:
+        return _fail(error, BAD_USAGE)
+    except (HeadwrightError, OSError) as error:
+        return _fail(error, FAILED)
+    except ImportError as error:
+        return _fail(f"a library did not load: {error}; run 'headwright doctor'", FAILED)
+    except MemoryError:
+        return _fail("out of memory", FAILED)
+    except Interrupted as stop:
+        return _fail("interrupted", _SIGNALLED + stop.signal_number)
+    return 0
+
+
+def run() -> NoReturn:
+    sys.exit(main(sys.argv[1:]))
+
+
+def _fail(cause: object, status: int) -> int:
+    print("headwright: error:", *str(cause).splitlines(), file=sys.stderr)
+    return status

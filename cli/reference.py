@@ -1,0 +1,71 @@
+"""The controls in words: for --help, and for docs/controls.md, which `python -m headwright.cli.reference` prints."""
+
+import itertools
+import textwrap
+from collections.abc import Collection
+
+from ..inference.controls import ANCESTRIES, CONTROLS, FEATURES, Control, Kind
+
+_INTRODUCTION = """\
+# Controls
+
+<!-- Generated: python -m headwright.cli.reference > docs/controls.md -->
+
+Each control is a slider in the panel, a keyword of `Recipe`, and `--set NAME=VALUE` on the command line.
+
+```sh
+headwright generate --ancestry african=0.7,european=0.3 --set nose_width=0.4 --set iris_color=green -o out
+```
+
+When a control is left out:
+
+| Default | Meaning |
+|---|---|
+| seed | It is drawn from `seed`. |
+| follows | It is drawn from the skin seed, and moves with age, gender and ancestry until you set it. |
+| 0 | A feature is an offset from the seed's own face, so 0 leaves the person as drawn. |
+
+Ancestry is one name or a mix. Shares are scaled to add up to 1 and may be percentages. Names without a share
+divide what is left: `african,european` is half of each. Ancestry sets only the default of `skin_tone`.
+"""
+
+
+def control_help(control: Control) -> str:
+    return f"{control.tooltip} ({_values(control)})"
+
+
+def controls_help(leave_out: Collection[str]) -> str:
+    """A line for each control, under its group's name."""
+    lines = []
+    listed = [control for control in CONTROLS.values() if control.name not in leave_out]
+    for group, controls in itertools.groupby(listed, lambda control: control.group):
+        lines.append(f"  {group}")
+        for control in controls:
+            start = f"    {control.name:<20}"
+            lines += textwrap.wrap(control_help(control), 100, initial_indent=start, subsequent_indent=" " * len(start))
+    return "\n".join(lines)
+
+
+def controls_page() -> str:
+    lines = [_INTRODUCTION.rstrip()]
+    for group, controls in itertools.groupby(CONTROLS.values(), lambda control: control.group):
+        lines += ["", f"## {group}", "", "| Name | Label | Values | Default | Effect |", "|---|---|---|---|---|"]
+        lines += [f"| `{c.name}` | {c.label} | {_values(c)} | {_default(c)} | {c.tooltip} |" for c in controls]
+    return "\n".join(lines) + "\n"
+
+
+def _values(control: Control) -> str:
+    if control.kind is Kind.MIX:
+        return ", ".join(ANCESTRIES)
+    words = "".join(f", {word} = {value:g}" for word, value in control.named.items())
+    return f"{control.low:.10g} to {control.high:.10g}{words}"
+
+
+def _default(control: Control) -> str:
+    if control.name == "seed" or control in FEATURES:
+        return "0"
+    return "follows" if control.follows else "seed"
+
+
+if __name__ == "__main__":
+    print(controls_page(), end="")

@@ -1,0 +1,37 @@
+"""A head as a file of its own."""
+
+from pathlib import Path
+
+import bpy
+
+from ..inference.errors import HeadwrightError
+from .lookdev import set_up_lookdev
+from .render import use_cycles
+
+_SIZE, _SAMPLES = 1024, 64
+
+
+def start_empty_file() -> None:
+    """Discards the open file for an empty one. The user's startup file is not read; preferences are not touched."""
+    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+
+
+def save_blend(head: bpy.types.Object, path: Path) -> None:
+    """Lights and frames `head` in the open file, and saves a copy that opens on the portrait, ready to render."""
+    scene = bpy.context.scene
+    use_cycles(scene, _SIZE, _SAMPLES)
+    scene.render.filepath = "//render"
+    camera = set_up_lookdev(scene, head)
+    for screen in bpy.data.screens:
+        for space in (area.spaces.active for area in screen.areas if area.type == "VIEW_3D"):
+            # The default view is set for a two-metre cube.
+            space.region_3d.view_location = camera.parent.location
+            space.region_3d.view_distance = camera.location.length
+            if screen.name == "Layout":
+                space.region_3d.view_perspective = "CAMERA"
+                space.shading.type = "MATERIAL"
+                space.shading.use_scene_lights = space.shading.use_scene_world = True
+    try:
+        bpy.ops.wm.save_as_mainfile(filepath=str(path), copy=True, compress=True, relative_remap=False)
+    except RuntimeError as error:
+        raise HeadwrightError(f"cannot write {path.name}: {str(error).strip().rpartition(': ')[2]}") from error
