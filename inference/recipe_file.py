@@ -9,16 +9,16 @@ from .controls import COLOURING, CONTROLS
 from .errors import HeadwrightError, quoted, unknown_name
 from .files import os_errors, write_whole
 from .recipe import CODE_SIZES, MODEL, Recipe
-from .values import control_named
+from .values import control_named, to_number
 
 FORMAT = 1
-MAX_BYTES = 1_000_000  # a recipe is about 6,000; anything near this is some other file
+MAX_BYTES = 1_000_000  # a recipe is about 3,300; anything near this is some other file
 _KEYS = ("format", "model", "controls", "following", *CODE_SIZES)
 
 
 def to_json(recipe: Recipe) -> str:
     """Text from which `from_json` gives back an equal recipe."""
-    controls = ",\n".join(f'    "{name}": {json.dumps(value)}' for name, value in recipe.controls.items())
+    controls = ",\n".join(f'    "{name}": {json.dumps(value, default=dict)}' for name, value in recipe.controls.items())
     entries = {
         "format": json.dumps(FORMAT),
         "model": json.dumps(MODEL),
@@ -89,12 +89,11 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _check_version(document: dict[str, Any]) -> None:
-    version, model = document["format"], document["model"]
-    is_number = type(version) in (int, float)
-    if is_number and version > FORMAT:
-        raise HeadwrightError(f"format {quoted(version)} is newer than this release reads; update Headwright")
-    if not is_number or version != FORMAT:
-        raise HeadwrightError(f'"format" must be the number {FORMAT}, not {quoted(version)}')
+    version, model = to_number('"format"', document["format"]), document["model"]
+    if version > FORMAT:
+        raise HeadwrightError(f"format {version:g} is newer than this release reads; update Headwright")
+    if version != FORMAT:
+        raise HeadwrightError(f'"format" must be {FORMAT}, not {version:g}')
     if model != MODEL:
         raise HeadwrightError(
             f"made with the model {quoted(model)}, and this release has '{MODEL}'; it would give another person"
