@@ -34,8 +34,6 @@ def doctor(arguments: argparse.Namespace) -> None:
 
 
 def _run_models(device: str) -> list[str]:
-    from ..inference import pipeline
-
     faults = []
     for model in sorted(weights.WEIGHTS.glob("*.onnx")):
         try:
@@ -46,6 +44,8 @@ def _run_models(device: str) -> list[str]:
             _row(model.name, "did not run")
             faults.append(str(error))
     if not faults:
+        from ..inference import pipeline
+
         asset = pipeline.generate(Recipe(), device=device)  # reads every other file in weights/
         _row("Test head", f"{len(asset.vertices)} vertices and {len(asset.parts)} parts")
         _row("Device", f"{sessions.device_in_use()} (asked for {device})")
