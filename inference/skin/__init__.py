@@ -1,0 +1,34 @@
+"""A recipe's skin, as maps in the head's UV layout."""
+
+import cv2
+import numpy as np
+
+from ..asset import RESOLUTIONS, Bytes, SkinMaps
+from ..errors import HeadwrightError, quoted
+from ..recipe import Recipe
+from .albedo import albedo_map
+from .layers import build_layers
+from .surface import displacement_map, normal_map, relief, shine_maps
+from .tone import tone_lab
+
+__all__ = ["DRAFT_SIZE", "draft_albedo", "skin_maps", "tone_lab"]
+
+DRAFT_SIZE = 384
+_PAINTED_SIZE = RESOLUTIONS[0]
+
+
+def skin_maps(recipe: Recipe, resolution: int = 1024, device: str = "auto") -> SkinMaps:
+    """The five maps. They are painted at 1024 pixels, and larger ones are enlargements."""
+    if not isinstance(resolution, int | np.integer) or resolution not in RESOLUTIONS:
+        raise HeadwrightError(f"resolution must be one of {', '.join(map(str, RESOLUTIONS))}, not {quoted(resolution)}")
+    layers = build_layers(recipe, _PAINTED_SIZE, device, draft=False)
+    height, fine = relief(recipe, layers)
+    maps = [albedo_map(recipe, layers), *shine_maps(recipe, layers, fine), normal_map(height), displacement_map(height)]
+    if resolution != _PAINTED_SIZE:
+        maps = [cv2.resize(image, (int(resolution),) * 2, interpolation=cv2.INTER_CUBIC) for image in maps]
+    return SkinMaps(*maps)
+
+
+def draft_albedo(recipe: Recipe, device: str = "auto") -> Bytes:
+    """(DRAFT_SIZE, DRAFT_SIZE, 3) sRGB: the albedo without its finest detail, quick enough to follow a slider."""
+    return albedo_map(recipe, build_layers(recipe, DRAFT_SIZE, device, draft=True))

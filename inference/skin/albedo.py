@@ -1,0 +1,87 @@
+"""Puts the albedo together: pigments multiply the tone, and lips, lids and hair are laid over it."""
+
+import functools
+
+import cv2
+import numpy as np
+
+from ..asset import Bytes, Floats
+from ..hair_color import hair_albedo
+from ..recipe import Recipe
+from . import openings
+from .atlas import Window, face_window, field
+from .brows import brow_window
+from .hair import beard_window, shaved_shadow
+from .layers import Layers
+from .noise import grain
+from .pigment import BLOOD, MELANIN, VEINS, broad_pigments, fine_pigments
+from .planes import paint, ramp, resized, weighted
+from .tone import lab_to_srgb, linear_to_srgb, tone_lab
+
+# A crease is darker than its banks even in flat light, and warm, as light reaches it through the skin.
+_CREASE = np.array([0.85, 1.05, 1.1], np.float32)
+_ROOTS = np.array([1.12, 0.92, 0.74], np.float32)  # dark hair seen through skin is cooler than the skin
+_MOUTH, _CONJUNCTIVA = (92, 36, 38), (176, 98, 94)  # sRGB
+
+
+def albedo_map(recipe: Recipe, layers: Layers) -> Bytes:
+    """(size, size, 3) sRGB."""
+    size = layers.size
+    image = _skin(recipe, layers)
+    openings.paint_openings(image, recipe)
+    _lay_hair(image, recipe, layers.brows, brow_window(size))
+    if layers.beard:
+        _lay_hair(image, recipe, layers.beard, beard_window(size))
+    planes = [cv2.convertScaleAbs(plane, alpha=255) for plane in image]
+    for texels, colour in zip(cavities(size), (_MOUTH, _CONJUNCTIVA), strict=True):
+        for plane, value in zip(planes, colour, strict=True):
+            np.copyto(plane, value, where=texels)
+    return np.asarray(cv2.merge(planes))
+
+
+@functools.cache
+def cavities(size: int) -> tuple[np.ndarray, np.ndarray]:
+    """Masks of the mouth's and the eye pouches' islands, with their padding."""
+    return field("mouth_cavity", size) > 0.5, field("eye_pouches", size) > 0.5
+
+
+def _skin(recipe: Recipe, layers: Layers) -> Floats:
+    """(3, size, size) sRGB of the bare skin."""
+    size, small, wrinkles = layers.size, layers.broad_size, layers.wrinkles
+    tone = np.log(lab_to_srgb(tone_lab(recipe.skin_tone, recipe.undertone)))
+    melanin, blood, veins = broad_pigments(recipe, small)
+    fine_melanin, fine_blood = fine_pigments(recipe, size)
+
+    # Roots show as far as they are darker than the skin, and white ones not at all.
+    showing = (0.25 + 0.75 * ramp(recipe.hair_color, 0.0, 0.8)) * (1 - 0.6 * recipe.graying)
+    shadow = resized(shaved_shadow(recipe, small) * np.float32(showing), size)
+    shadow *= 1 + np.float32(0.45 * size / 1024) * grain(recipe.skin_seed, "roots", size)
+    roots = 1 + (_ROOTS - 1) * (1 - 0.7 * ramp(recipe.skin_tone, 4, 8))
+
+    folds = weighted([(0.3, wrinkles.soft), (0.075, resized(wrinkles.broad, size // 2))])
+    crease = weighted([(0.6, wrinkles.sharp), (1.0, resized(folds, size))])
+    crease[face_window(size)] -= np.float32(0.6) * layers.face.lines
+
+    image = np.empty((3, size, size), np.float32)
+    for c in range(3):
+        broad = weighted([(-MELANIN[c], melanin), (-BLOOD[c], blood), (-VEINS[c], veins)])
+        broad += tone[c] + 0.6 * field("completion", small)[c]
+        broad[face_window(small)] += layers.face.colour[c]
+        plane = resized(broad, size)
+        for weight, amount in (MELANIN, fine_melanin), (BLOOD, fine_blood), (_CREASE, crease), (roots, shadow):
+            cv2.scaleAdd(amount, -float(weight[c]), plane, dst=plane)
+        cv2.exp(plane, dst=image[c])
+    return image
+
+
+def _lay_hair(image: Floats, recipe: Recipe, depths: tuple[Floats, Floats], window: Window) -> None:
+    """Hairs of both colours lie through each other, so their cover is shared out by their optical depths."""
+    pigmented, white = depths
+    colours = (linear_to_srgb(hair_albedo(recipe.hair_color, recipe.hair_redness, graying)) for graying in (0, 1))
+    total = pigmented + white + np.float32(1e-6)
+    clear = cv2.exp(-total)
+    cover = (1 - clear) / total
+    pigmented, white = pigmented * cover, white * cover
+    for plane, dark, light in zip(image[:, *window], *colours, strict=True):
+        plane *= clear
+        plane += weighted([(dark, pigmented), (light, white)])

@@ -1,0 +1,33 @@
+"""What the albedo and the other maps are both made from."""
+
+from dataclasses import dataclass
+
+from ..asset import Floats
+from ..recipe import Recipe
+from .brows import brow_hair
+from .face import Face, lay_out
+from .hair import beard_hair
+from .network import face_canvas
+from .wrinkles import Wrinkles, wrinkles
+
+
+@dataclass(frozen=True)
+class Layers:
+    size: int
+    broad_size: int  # of the maps in which smooth things are worked out
+    face: Face
+    wrinkles: Wrinkles
+    brows: tuple[Floats, Floats]
+    beard: tuple[Floats, Floats] | None
+
+
+def build_layers(recipe: Recipe, size: int, device: str, draft: bool) -> Layers:
+    broad_size = size // 4 if not draft else size // 2
+    return Layers(
+        size,
+        broad_size,
+        lay_out(face_canvas(recipe, device, draft), size, broad_size),
+        wrinkles(recipe, size, draft),
+        brow_hair(recipe, size),
+        beard_hair(recipe, size) if recipe.facial_hair > 0 else None,
+    )

@@ -1,0 +1,85 @@
+"""Lips, lid margins and nostrils. They are painted by distance from the mesh's own edge loops, so they fit any head."""
+
+import functools
+
+import cv2
+import numpy as np
+
+from ..asset import Floats
+from ..hair_color import hair_albedo
+from ..recipe import Recipe
+from .atlas import Window, field
+from .planes import paint, ramp, step
+from .seeds import leaning, stream
+from .tone import lab_to_srgb, linear_to_srgb, lip_colours, tone_lab
+
+_WET = np.array([0.72, 0.42, 0.40], np.float32)  # sRGB of the lid's inner rim and the inside of the lips
+
+
+def mouth_window(size: int) -> Window:
+    return slice(size * 16 // 32, size * 23 // 32), slice(size * 13 // 32, size * 19 // 32)
+
+
+def eye_window(size: int) -> Window:
+    return slice(size * 9 // 32, size * 14 // 32), slice(size * 10 // 32, size * 22 // 32)
+
+
+def nose_window(size: int) -> Window:
+    return slice(size * 14 // 32, size * 19 // 32), slice(size * 13 // 32, size * 19 // 32)
+
+
+def paint_openings(image: Floats, recipe: Recipe) -> None:
+    """Onto sRGB planes (3, size, size), in place."""
+    size = image.shape[-1]
+    _paint_lips(image[:, *mouth_window(size)], recipe, size)
+    _paint_lids(image[:, *eye_window(size)], recipe, size)
+    nose = image[:, *nose_window(size)]
+    nose *= 1 - np.float32([0.55, 0.7, 0.7])[:, None, None] * field("nostrils", size)[nose_window(size)]
+
+
+def lip_mask(recipe: Recipe, size: int) -> Floats:
+    """The vermilion, 0 to 1, in `mouth_window`. Its border blurs and draws in with age."""
+    old, window = ramp(recipe.age, 35, 80), mouth_window(size)
+    border = 0.25 - 0.35 * recipe.gender - 1.1 * old + 0.2 * leaning(recipe.skin_seed, "lip border")
+    soft = 0.75 + 0.35 * recipe.gender + 0.7 * old
+    edge = field("lip_distance", size)[window] + 0.12 * lip_lines(recipe.skin_seed, size)
+    return step(edge, border + soft, border - soft)
+
+
+@functools.lru_cache(maxsize=4)
+def lip_lines(skin_seed: int, size: int) -> Floats:
+    """Noise that runs up and down the lips, in `mouth_window`."""
+    height, width = field("lip_distance", size)[mouth_window(size)].shape
+    random = stream(skin_seed, "lip lines")
+    coarse, fine = (random.standard_normal(shape, np.float32) for shape in ((18, 72), (40, 130)))
+    return sum(0.75 * cv2.resize(noise, (width, height), interpolation=cv2.INTER_CUBIC) for noise in (coarse, fine))
+
+
+def _paint_lips(image: Floats, recipe: Recipe, size: int) -> None:
+    window = mouth_window(size)
+    upper, lower, moist = lip_colours(recipe)
+    inward, mask = field("mouth_distance", size)[window], lip_mask(recipe, size)
+    # The rim of the lower lip shares the upper lip's colour, which shows on dark skin.
+    rim = step(field("lip_distance", size)[window], -4.0, 0.0)
+    lips = np.empty_like(image)
+    lips[:] = lower[:, None, None]
+    paint(lips, upper, np.maximum(field("upper_lip", size)[window], 0.6 * rim))
+    paint(lips, moist, step(inward, 5.5, 0.5) * (1 - 0.5 * field("upper_lip", size)[window]) * (1 - rim))
+    paint(lips, 0.8 * _WET, step(inward, 0.0, -3.0))
+    lips *= (1 + 0.028 * lip_lines(recipe.skin_seed, size)) * (1 - 0.3 * step(np.abs(inward), 1.6, 0.0))
+    image += mask * (lips - image)
+
+
+def _paint_lids(image: Floats, recipe: Recipe, size: int) -> None:
+    window = eye_window(size)
+    distance, upper = field("lid_distance", size)[window], field("upper_lid", size)[window]
+    tone = lab_to_srgb(tone_lab(recipe.skin_tone, recipe.undertone))
+    dark = ramp(recipe.skin_tone, 4, 9)
+    paint(image, _WET + (0.3 + 0.4 * dark) * (tone - _WET), 0.8 * step(distance, 1.6, 0.2))
+    paint(image, _WET, step(distance, -0.6, -2.2))
+    # The roots of the lashes and the shadow among them: a line on the upper lid, a trace on the lower.
+    lashes = linear_to_srgb(hair_albedo(0.5 + 0.5 * recipe.hair_color, recipe.hair_redness))
+    strength = (1 - 0.3 * recipe.gender) * (1 - 0.35 * ramp(recipe.age, 40, 80))
+    above = step(distance, 3.3 - 0.8 * recipe.gender, 0.8) * step(distance, -1.2, -0.2) * upper
+    below = step(distance, 3.6, 1.6) * step(distance, 0.5, 1.5) * (1 - upper)
+    paint(image, lashes, np.float32(strength) * (0.85 * above + 0.26 * below))

@@ -1,0 +1,42 @@
+"""Lays thin strokes, such as hairs and creases, into the map."""
+
+import functools
+
+import numpy as np
+
+from ..asset import Floats
+from .atlas import Window, field, stored
+
+
+def splat(places: Floats, amounts: Floats, size: int, window: Window) -> Floats:
+    """Spread amounts (...) at places (2, ...) over a window of the map; the result is per square millimetre.
+
+    Places are shares of the map's width and height. Amounts are shared between the four nearest texels, so
+    a stroke fades and moves without a jump.
+    """
+    rows, columns = window
+    height, width = rows.stop - rows.start, columns.stop - columns.start
+    x = np.clip(places[0].ravel() * size - (columns.start + 0.5), 0, width - 1.01)
+    y = np.clip(places[1].ravel() * size - (rows.start + 0.5), 0, height - 1.01)
+    left, top = np.floor(x), np.floor(y)
+    texel = top.astype(np.intp) * width + left.astype(np.intp)
+    lower = amounts.ravel() * (y - top)
+    upper = amounts.ravel() - lower
+    upper_right, lower_right = upper * (x - left), lower * (x - left)
+    shares = np.concatenate([upper - upper_right, upper_right, lower - lower_right, lower_right])
+    total = np.bincount(np.add.outer((0, 1, width, width + 1), texel).ravel(), shares, height * width)
+    return total.astype(np.float32).reshape(height, width) * _texels_per_square_mm(size)[window]
+
+
+def scatter(random: np.random.Generator, count: int, where: Floats) -> tuple[Floats, float]:
+    """Places (2, count) spread evenly over the skin where a mask (256, 256) is set, and its area in mm²."""
+    size = len(where)
+    area = np.cumsum(where * stored("outer_skin") / _texels_per_square_mm(size), dtype=np.float64)
+    row, column = np.divmod(np.searchsorted(area, random.random(count) * area[-1]), size)
+    return ((np.stack([column, row]) + random.random((2, count))) / size).astype(np.float32), float(area[-1])
+
+
+@functools.cache
+def _texels_per_square_mm(size: int) -> Floats:
+    across, down = field("millimetres", size)
+    return np.float32(size**2) / (across * down)

@@ -1,0 +1,84 @@
+"""Wrinkles as depth below the skin, in millimetres. Tone has no part in them."""
+
+import functools
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from ..asset import Floats
+from ..recipe import Recipe
+from .atlas import canvas_to_uv, face_window, field, sample, stored
+from .creases import creases
+from .noise import mottle
+from .planes import blurred, ramp, resized, step, weighted
+from .seeds import leaning, stream
+from .strokes import scatter, splat
+
+_WIDTHS = (0.3, 0.95, 2.8)  # millimetres: the sigma of a crease's bottom, its shoulders and the broad fold
+_MM_ACROSS = 370  # the map's width in millimetres, at the scale of the face
+_CANVAS_MM = 0.32
+_YEARS_TO_DEEPEN = 38
+_CRINKLES = 16000
+
+
+@dataclass(frozen=True)
+class Wrinkles:
+    sharp: Floats  # (size, size)
+    soft: Floats  # (size / 2, size / 2)
+    broad: Floats  # (size / 4, size / 4)
+
+
+def skin_age(recipe: Recipe) -> float:
+    """The age that the skin's relief shows."""
+    return recipe.age + 2.5 * leaning(recipe.skin_seed, "wrinkling") - 2 * (1 - recipe.gender)
+
+
+def wrinkles(recipe: Recipe, size: int, draft: bool) -> Wrinkles:
+    age, lines = skin_age(recipe), creases(recipe.skin_seed, size // 7)
+    grown = np.clip((age - lines.onset) / _YEARS_TO_DEEPEN, 0, 1.15) ** 1.2
+    places = canvas_to_uv(lines.places)
+    spacing = _CANVAS_MM * np.linalg.norm(np.gradient(lines.places, axis=2), axis=0)
+    layers = []
+    for level, (depth, width) in enumerate(zip(lines.depth, _WIDTHS, strict=True)):
+        side = size >> level
+        layer, window = np.zeros((side, side), np.float32), face_window(side)
+        volume = depth * spacing * (grown[:, None] * np.float32(width * (2 * np.pi) ** 0.5))
+        layer[window] = blurred(splat(places, volume, side, window), width * side / _MM_ACROSS)
+        layers.append(layer)
+    sharp, soft, broad = layers
+    soft += np.float32(0.03 + 0.3 * ramp(age, 30, 80)) * _neck_lines(recipe.skin_seed, size // 2)
+    if age > 35 and not draft:
+        cv2.scaleAdd(_crinkles(recipe.skin_seed, size), ramp(age, 35, 82) ** 1.5, sharp, dst=sharp)
+    return Wrinkles(sharp, soft, broad)
+
+
+@functools.lru_cache(maxsize=4)
+def _neck_lines(skin_seed: int, size: int) -> Floats:
+    """Rings around the neck that wander and break off, 0 to about 1."""
+    wander, strength = resized(mottle(skin_seed, 34.0, 96), size)
+    turns = weighted([(1 / 13, field("neck_level", size)), (0.09, wander)]) + np.float32(leaning(skin_seed, "neck"))
+    from_line = np.abs(turns - np.round(turns))
+    return np.exp(from_line * -11) * step(strength, -1.3, 1.2) * _throat(size)
+
+
+@functools.cache
+def _throat(size: int) -> Floats:
+    return field("neck", size) * step(field("hairline", size), 0, -15) * step(field("neck_level", size), 85, 60)
+
+
+@functools.lru_cache(maxsize=2)
+def _crinkles(skin_seed: int, size: int) -> Floats:
+    """The fine criss-cross of old skin: short grooves at a small angle to either side of the tension lines."""
+    random = stream(skin_seed, "crinkles")
+    ground = step(stored("hairline"), 10, -15) * (1 - stored("ears")) * (1 - 0.85 * stored("nose"))
+    roots, _ = scatter(random, _CRINKLES // 2, ground * (0.5 + stored("colour_trust") + stored("under_eyes")))
+    cosine, sine = sample("wrinkle_lines", roots)
+    count = roots.shape[1]
+    heading = np.arctan2(sine, cosine) / 2 + random.choice((-0.3, 0.3), count) + random.normal(0, 0.13, count)
+    length, t = random.uniform(3, 9, count), np.linspace(-0.5, 0.5, 14, dtype=np.float32)
+    run = (length * np.stack([np.cos(heading), np.sin(heading)]) / sample("millimetres", roots)).astype(np.float32)
+    volume = (0.028 * length * random.gamma(2, 0.5, count)).astype(np.float32)[:, None] * np.cos(3 * t) / 9
+    whole = slice(0, size)
+    depth = blurred(splat(roots[..., None] + run[..., None] * t, volume, size, (whole, whole)), 0.8)
+    return depth - resized(blurred(resized(depth, size // 8), 1.0), size)

@@ -1,0 +1,1 @@
+"""Builds the skin's files in weights/: the generator as ONNX, and the atlas."""
