@@ -1,0 +1,81 @@
+"""Each part's three colours, in linear Rec. 709. The channels of its pattern image say where each one goes."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from ..hair_color import hair_albedo
+from ..recipe import Recipe
+from .traits import traits
+
+Colour = tuple[float, float, float]
+IRIS_TILES = 2  # a side of the iris image holds this many different irises
+
+# Along iris_color:  the body of the iris,   the zone around the pupil
+_IRISES = (
+    ((0.115, 0.195, 0.29), (0.17, 0.2, 0.23)),  # blue
+    ((0.165, 0.2, 0.22), (0.2, 0.18, 0.14)),  # gray
+    ((0.125, 0.165, 0.09), (0.19, 0.14, 0.05)),  # green
+    ((0.145, 0.115, 0.042), (0.17, 0.075, 0.02)),  # hazel
+    ((0.115, 0.048, 0.016), (0.11, 0.04, 0.012)),  # brown
+    ((0.04, 0.017, 0.008), (0.044, 0.017, 0.007)),  # dark brown
+)
+_AMBER = (0.22, 0.12, 0.04)
+
+
+def part_colours(name: str, recipe: Recipe) -> Mapping[str, Colour]:
+    """What the material of the part `name` reads: its colours, and for an eye the choice of iris."""
+    person = traits(recipe.skin_seed)
+    old = (recipe.age - 15) / 65
+    dark = max(recipe.skin_tone - 3, 0) / 7
+    if name.startswith("eye"):
+        return _iris(recipe, name) | _sclera(old, dark, person.veins)
+    if name == "lashes":
+        # Lashes are darker than brows, and turn white later.
+        hair = hair_albedo(recipe.hair_color, recipe.hair_redness, 0.2 * recipe.graying**2)
+        lash = (0.3 * hair / np.sqrt(1 + 6 * hair[1])).tolist()
+        return {"red": _mix(lash, lash, 0), "green": _mix(lash, hair.tolist(), 0.6), "blue": (0.0, 0.0, 0.0)}
+    if name == "tear_lines":
+        flesh = _mix((0.5, 0.2, 0.17), (0.22, 0.085, 0.065), dark)
+        return {"red": flesh, "green": _mix((0.58, 0.4, 0.35), (0.33, 0.2, 0.15), dark), "blue": (0.035, 0.014, 0.011)}
+    if name.startswith("teeth"):
+        stain = 0.2 + 0.6 * old + 0.2 * person.tooth_shade
+        enamel = _mix((0.74, 0.7, 0.6), (0.6, 0.5, 0.32), stain)
+        return {"red": enamel, "green": _mix((0.66, 0.53, 0.33), (0.46, 0.31, 0.13), stain), "blue": (0.44, 0.46, 0.47)}
+    if name.startswith("gums"):  # melanin darkens the firm band of the gum, not the loose red lining beyond it
+        return {
+            "red": _mix((0.6, 0.24, 0.22), (0.25, 0.1, 0.1), dark),
+            "green": (0.4, 0.08, 0.085),
+            "blue": (0.66, 0.36, 0.33),
+        }
+    return {"red": (0.48, 0.15, 0.15), "green": (0.3, 0.075, 0.1), "blue": (0.62, 0.42, 0.39)}
+
+
+def _iris(recipe: Recipe, name: str) -> dict[str, Colour]:
+    person = traits(recipe.skin_seed)
+    stop = min(int(recipe.iris_color * 5), 4)
+    body, ring = (_mix(a, b, recipe.iris_color * 5 - stop) for a, b in zip(_IRISES[stop], _IRISES[stop + 1]))
+    ring = _mix(ring, _AMBER, 0.7 * max(person.iris_ring, 0) * max(1 - recipe.iris_color / 0.8, 0))
+    dimmer = 0.15 - 0.15 * person.iris_lightness
+    arcus = 0.3 * (max(recipe.age - 52, 0) / 28) ** 1.5  # the pale ring of old age
+    tile = min(int((person.iris_pattern + 1) / 2 * IRIS_TILES**2), IRIS_TILES**2 - 1)
+    turn = math.pi * person.iris_turn + (2.4 if name == "eye_right" else 0.0)
+    return {
+        "iris_red": _mix(body, (0, 0, 0), dimmer),
+        "iris_green": _mix(ring, (0, 0, 0), dimmer),
+        "iris_blue": (0.85 * arcus, 0.92 * arcus, arcus),
+        "iris_tile": ((tile % IRIS_TILES + 0.5) / IRIS_TILES, (tile // IRIS_TILES + 0.5) / IRIS_TILES, 0.0),
+        "iris_turn": (0.0, 0.0, turn),
+    }
+
+
+def _sclera(old: float, dark: float, veins: float) -> dict[str, Colour]:
+    # On dark skin the conjunctiva holds pigment too; a fair person's white would glow there.
+    white = _mix(_mix((0.63, 0.6, 0.58), (0.58, 0.52, 0.43), old), (0.4, 0.335, 0.265), 0.85 * dark)
+    corner = _mix(_mix((0.58, 0.41, 0.37), (0.54, 0.37, 0.28), old), (0.3, 0.19, 0.125), 0.85 * dark)
+    return {"red": white, "green": _mix(white, (0.36, 0.05, 0.04), 0.6 + 0.22 * old + 0.18 * veins), "blue": corner}
+
+
+def _mix(a: Sequence[float], b: Sequence[float], t: float) -> Colour:
+    return a[0] + t * (b[0] - a[0]), a[1] + t * (b[1] - a[1]), a[2] + t * (b[2] - a[2])

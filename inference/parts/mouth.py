@@ -1,0 +1,150 @@
+"""Closes the lips, sets the bite behind them, and lines the mouth around it. Millimetres."""
+
+import functools
+from collections.abc import Mapping
+
+import numpy as np
+
+from ..asset import Floats, Ints, Part
+from ..template import load_template
+from .gums import gums
+from .loops import LIP_CORNER, mouth_loops
+from .meshing import MM, Array, clamp
+from .teeth import LOWER, UPPER, teeth
+from .tongue import tongue
+
+_EDGE_BELOW_LIPS = 1.5  # the upper incisors reach this far below the line between the lips
+_LIP_FOLLOW = np.array([1.0, 0.9, 0.75, 0.6, 0.45, 0.3, 0.18, 0.08])[:, None]  # of the move that closes them
+_LIP_OVERLAP = 0.65  # subdivision rounds each lip off, so the cages cross by this much where nobody sees it
+_LIP_FLESH = np.array([3.0, 3.6, 4.0, 4.4, 4.8, 5.0, 5.0, 5.0])  # each row's least distance ahead of the teeth
+_FLESH = 5.0  # and that of the skin around the lips
+_CHEEK_FLESH = 7.0
+
+# What the teeth and gums stay behind: its Y across the mouth, plus its Y up the mouth.
+_FRONT_X = (0.0, 5.0, 10.0, 15.0, 20.0, 24.0, 28.0, 31.0, 34.0, 36.0), (-1.4, -0.9, 0.9, 3.9, 8.6, 14, 22, 30, 42, 56)
+_FRONT_Z = (-30.0, -17.0, -13.0, -3.0, 0.0, 13.0, 17.0, 30.0), (16.0, 3.5, 2.0, 1.0, 0.0, 0.0, 1.5, 16.0)
+# The lining's rows: the share of the way from the lips to its full outline, and from the front to the throat.
+_LINING_SPREAD = np.array([0.0, 0.07, 0.2, 0.42, 0.66, 0.88, 1.0, 1.02, 1.02, 1.0, 0.85, 0.4])[:, None]
+_LINING_DEPTH = np.array([0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.02, 0.2, 0.55, 0.9, 1.0, 1.03])[:, None]
+_LINING_SIZE = (38.0, 18.0)  # half its width and height
+_THROAT = 66.0
+
+
+@functools.cache
+def mouth_parts() -> Mapping[str, Part]:
+    """In millimetres, in the bite's own space."""
+    return {
+        "teeth_upper": teeth(UPPER),
+        "teeth_lower": teeth(LOWER),
+        "gums_upper": gums(UPPER),
+        "gums_lower": gums(LOWER),
+        "tongue": tongue(),
+    }
+
+
+def fit_mouth(skin: Floats) -> dict[str, Floats]:
+    """The mouth's parts in metres. Conforms the lips and the lining of `skin`, (N, 3) metres, in place."""
+    loops = mouth_loops()
+    lips = skin.take(loops.outside, axis=0) / MM
+    _close(lips)
+    skin[loops.outside] = lips * MM
+    bite = _place_bite(skin, lips[0])
+    skin[loops.inside] = _lining(lips[0], bite) * MM
+    to_head = (bite * MM).astype(np.float32)
+    return {name: terms @ to_head for name, terms in _part_terms().items()}
+
+
+def _close(lips: Array) -> None:
+    line = lips[0]
+    upper, lower = line[_upper_lip()], line[LIP_CORNER : 1 - LIP_CORNER][::-1]
+    gap = np.interp(line[:, 0], upper[:, 0], upper[:, 2]) - np.interp(line[:, 0], lower[:, 0], lower[:, 2])
+    lips[..., 2] -= _LIP_FOLLOW * (gap * _lip_side() / 2)
+
+
+def _place_bite(skin: Floats, lip_line: Array) -> Array:
+    """The (5, 3) matrix that takes `_terms` of the bite's space into the head, as far forward as the flesh allows.
+
+    Its last row slides what lies below the bite back with a receding lower jaw.
+    """
+    guards, flesh, cheeks = _guards()
+    left, right = lip_line[LIP_CORNER], lip_line[-LIP_CORNER]
+    middle = lip_line[_upper_lip()[6:-6]].sum(axis=0) / (2 * LIP_CORNER - 11)
+    x, z = (left[0] + right[0] + 2 * middle[0]) / 4, middle[2] - _EDGE_BELOW_LIPS
+    room = float(np.abs(skin[cheeks, 0] / MM - x).min()) - _CHEEK_FLESH
+    scale = min(max(1 + 0.35 * ((left[0] - right[0]) / 52 - 1), 0.94), 1.06, room / _LINING_SIZE[0])
+
+    face = (skin.take(guards, axis=0) / MM - (x, 0, z)) / scale
+    needed = (face[:, 1] - _front(face[:, 0], face[:, 2])) * scale + flesh
+    below = -face[:, 2]
+    y = float(needed[below < 4].max())
+    slide = min(float(((needed - y) / np.maximum(below, 4)).max(initial=0)), 0.45)
+    y = float((needed - slide * np.maximum(below, 0)).max())
+    return np.array([(scale, 0, 0), (0, scale, 0), (0, 0, scale), (x, y, z), (0, slide, 0)])
+
+
+def _lining(lip_line: Array, bite: Array) -> Array:
+    """(rows, columns, 3) in the head: the back of the lips, the cheeks, and on to the throat."""
+    start = (lip_line - bite[3]) / bite[0, 0]
+    rows = start + _LINING_SPREAD[..., None] * (_lining_outline() - start)
+    rows[0, :, 2] -= _LIP_OVERLAP * _lip_side()
+    rows[-2:] = _lining_outline() * _LINING_SPREAD[-2:, None]
+    front = _front(rows[..., 0], rows[..., 2]) - 0.9
+    rows[..., 1] = front + _LINING_DEPTH * (_THROAT - front)
+    rows[0, :, 1] = (start[:, 1] + front[0]) / 2
+    return _terms(rows) @ bite
+
+
+def _front(x: Array, z: Array) -> Array:
+    return np.interp(np.abs(x), *_FRONT_X) + np.interp(z, *_FRONT_Z)
+
+
+def _terms(points: Array) -> Array:
+    """(..., 5): X, Y, Z, 1, and the depth below the bite, which fades out toward the molars."""
+    terms = np.ones((*points.shape[:-1], 5), points.dtype)
+    terms[..., :3] = points
+    terms[..., 4] = np.maximum(-points[..., 2], 0) * clamp((70 - points[..., 1]) / 45, 0.0, 1.0)
+    return terms
+
+
+@functools.cache
+def _part_terms() -> Mapping[str, Array]:
+    return {name: _terms(part.vertices) for name, part in mouth_parts().items()}
+
+
+@functools.cache
+def _upper_lip() -> Ints:
+    """Its columns, from the right corner to the left."""
+    return np.arange(-LIP_CORNER, LIP_CORNER + 1, dtype=np.int32)
+
+
+@functools.cache
+def _lip_side() -> Array:
+    """For each column, 1 on the upper lip, -1 on the lower, and less toward the corners."""
+    count = mouth_loops().outside.shape[1]
+    column = np.arange(count)
+    return clamp((LIP_CORNER - np.minimum(column, count - column)) / 2, -1.0, 1.0)
+
+
+@functools.cache
+def _lining_outline() -> Array:
+    """(columns, 3) a rounded rectangle around the gums, seen from the front."""
+    count = mouth_loops().outside.shape[1]
+    column = np.arange(count)
+    stops = (0, 7, LIP_CORNER, 16, count / 2)
+    turn = np.radians(np.interp(np.minimum(column, count - column), stops, (0, 42, 90, 138, 180)))
+    x, z = np.sin(turn) * np.where(column > count / 2, -1, 1), np.cos(turn)
+    reach = (x**8 + z**8) ** (1 / 8)
+    return np.stack([x / reach * _LINING_SIZE[0], 0 * x, z / reach * _LINING_SIZE[1]], axis=-1)
+
+
+@functools.cache
+def _guards() -> tuple[Ints, Array, Ints]:
+    """The skin's vertices in front of the bite, the flesh that each needs, and the vertices beside the bite."""
+    loops, mean = mouth_loops(), load_template().mean / MM
+    x, y, z = np.abs(mean - mean[loops.outside[0, 0]]).T
+    outer = ~np.isin(np.arange(len(mean)), loops.inside)
+    flesh = np.full(len(mean), _FLESH)
+    flesh[loops.outside] = _LIP_FLESH[:, None]
+    guards = np.flatnonzero(outer & (x < 33) & (y < 40) & (z < 22)).astype(np.int32)
+    cheeks = np.flatnonzero(outer & (x > 30) & (y > 42) & (y < 75) & (z < 18)).astype(np.int32)
+    return guards, flesh[guards], cheeks

@@ -1,0 +1,1 @@
+"""Paints the parts' pattern images in weights/ from noise and anatomy. No data is read."""
