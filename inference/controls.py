@@ -151,6 +151,7 @@ FEATURES = (
     *_features(
         "Eyes",
         ("eye_size", "Size", "From small eyes to large ones"),
+        ("eye_width", "Width", "From short eye openings to long ones"),
         ("eye_spacing", "Spacing", "From close-set eyes to wide-set ones"),
         ("eye_height", "Height", "From eyes low in the face to eyes high in it"),
         ("eye_depth", "Depth", "From prominent eyes to deep-set ones"),
@@ -195,7 +196,7 @@ FEATURES = (
         "Jaw",
         ("jaw_width", "Width", "From a narrow jaw to a wide one"),
         ("jaw_projection", "Projection", "From a jaw set back to one set forward"),
-        ("jaw_angle", "Angle", "From a high corner of the jaw to a low, square one"),
+        ("jowls", "Jowls", "From a tight jawline to one that sags"),
     ),
     *_features(
         "Chin",

@@ -50,7 +50,7 @@ def draw_colouring(skin_seed: int, age: float, gender: float, ancestry: Mix) -> 
         return mean + spread * max(-2.3, min(2.3, rank))
 
     drawn = {
-        "skin_tone": typical(0, 0.8),
+        "skin_tone": typical(0, 0.8) + 0.5 * (gender - 0.5),  # in every group, women are a little lighter
         "undertone": typical(1, 0.2),
         "hair_color": typical(2, 0.6),
         "iris_color": typical(3, 0.6),

@@ -29,7 +29,9 @@ def parse(control: Control, value: object) -> Value:
         return control.named[_word(value)]
     number = to_number(control.name, value)
     if not control.low <= number <= control.high:
-        raise HeadwrightError(f"{control.name} must be from {control.low:.10g} to {control.high:.10g}, not {number:.10g}")
+        raise HeadwrightError(
+            f"{control.name} must be from {control.low:.10g} to {control.high:.10g}, not {number:.10g}"
+        )
     if control.kind is Kind.SEED:
         if not number.is_integer():
             raise HeadwrightError(f"{control.name} must be a whole number, not {number:.10g}")

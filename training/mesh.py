@@ -79,7 +79,9 @@ def picker(corners: Index, weights: Array, count: int) -> sparse.csr_array:
     return sparse.coo_array((weights.ravel(), (rows, corners.ravel())), (len(corners), count)).tocsr()
 
 
-def closest_on_surface(points: Array, vertices: Array, triangles: Index, normals: Array | None = None) -> tuple[Index, Array]:
+def closest_on_surface(
+    points: Array, vertices: Array, triangles: Index, normals: Array | None = None
+) -> tuple[Index, Array]:
     """The corners (P, 3) and weights (P, 3) of the nearest surface points; with `normals`, of those facing alike."""
     corners = vertices[triangles]
     near = cKDTree(corners.mean(1)).query(points, k=24)[1]

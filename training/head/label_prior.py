@@ -6,9 +6,10 @@ It supplies what a frontal photograph cannot show: depth, the lid fold, the skul
 import numpy as np
 
 from ...inference.controls import ANCESTRIES
-from ...inference.shape import AGE_KNOTS, SLIDERS
+from ...inference.shape import AGE_KNOTS, SLIDERS, label_weights
 from .. import mesh
 from ..mesh import Array
+from .identity import explained
 from .sliders import blended
 from .topology import NOSE_TIP, Head
 
@@ -27,17 +28,23 @@ _BLENDS = {
 }
 _SCANS_BLEND = np.array([0.15, 0.2, 0.65])  # assumed for the people behind the mean head
 _ARCHETYPE_GAIN = 0.7  # MakeHuman's archetypes are further apart than group means are
-_MALE = {"brow_ridge": 0.3, "forehead_slope": 0.2, "neck_width": 0.25, "ear_size": 0.15, "ear_protrusion": 0.15}
+_MALE = {"brow_ridge": 0.1, "forehead_slope": 0.1, "ear_protrusion": 0.05}
 _OLD = {
     **{"eye_bags": 0.7, "eyelid_fullness": 0.4, "eyelid_crease": -0.3, "temples": -0.5, "cheek_height": -0.5},
-    **{"laugh_lines": 0.7, "nose_tip_angle": -0.25, "ear_size": 0.35, "ear_lobe": 0.6, "double_chin": 0.5},
+    **{"laugh_lines": 0.7, "nose_tip_angle": -0.1, "ear_size": 0.2, "ear_lobe": 0.4, "double_chin": 0.4, "jowls": 0.4},
 }
 _AGEING = (0.0, 0.0, 0.33, 0.68, 1.1)  # at AGE_KNOTS
 _SCANS_AGEING = 0.15
 
 
-def label_prior(head: Head, sliders: Array) -> Array:
-    """Offsets (2, len(AGE_KNOTS) + len(ANCESTRIES), N, 3) in the order of `label_weights`."""
+def label_prior(head: Head, sliders: Array, modes: Array) -> Array:
+    """Offsets (L, N, 3) in the order of `label_weights`."""
+
+    def tamed(offsets: Array, rest_kept: float) -> Array:
+        """What the scans' `modes` can explain, and only a share of the rest: that is where the doll lives."""
+        rows = offsets.reshape(-1, head.count, 3)
+        real = np.tensordot(explained(head, rows, modes), modes, 1).reshape(offsets.shape)
+        return real + rest_kept * (offsets - real)
 
     def archetypes(age: str) -> Array:
         names = [[f"{group}-{sex}-{age}" for group in _ARCHETYPES] for sex in ("female", "male")]
@@ -48,15 +55,22 @@ def label_prior(head: Head, sliders: Array) -> Array:
 
     young, child, old = archetypes("young"), archetypes("child"), archetypes("old")
     typical = np.einsum("g,sgnc->snc", _SCANS_BLEND, young)
-    gender = (typical[1] - typical[0]) / 2 + slid(_MALE)
+    gender = tamed(0.8 * (typical[1] - typical[0]) / 2 + slid(_MALE), 0.4)
     blends = np.array([_BLENDS[name] for name in ANCESTRIES]) - _SCANS_BLEND
-    ancestry = _ARCHETYPE_GAIN * np.einsum("ag,sgnc->sanc", blends, young)
+    ancestry = tamed(_ARCHETYPE_GAIN * np.einsum("ag,sgnc->sanc", blends, (young + young.mean(0)) / 2), 0.6)
 
-    ageing = 0.6 * (old - young).mean(1) + slid(_OLD) + blended(head, {"head-age-incr": 0.6})
+    ageing = tamed(0.45 * (old - young).mean(1) + slid(_OLD) + blended(head, {"head-age-incr": 0.5}), 0.75)
     ages = np.einsum("k,snc->sknc", np.array(_AGEING) - _SCANS_AGEING, ageing)
-    ages[:, AGE_KNOTS.index(15)] += 0.28 * (child - young).mean(1)
+    ages[:, AGE_KNOTS.index(15)] += tamed(0.22 * (child - young).mean(1), 0.5)
     ages += np.array([-gender, gender])[:, None]
-    return head.symmetric(np.concatenate([ages, ancestry], axis=1))
+    return head.symmetric(np.concatenate([ages, ancestry], axis=1)).reshape(-1, head.count, 3)
+
+
+def recentred(rows: Array) -> Array:
+    """Label offsets (L, N, 3) shifted so that they leave the scans' own population where it is."""
+    scanned = label_weights(33, 0.5, dict(zip(("african", "east_asian", "european"), _SCANS_BLEND, strict=True)))
+    # The age weights add up to 1 and so do the ancestry weights, so each kind takes half.
+    return rows - np.tensordot(scanned, rows, 1) / 2
 
 
 def _held_still(head: Head, offsets: Array) -> Array:

@@ -1,0 +1,1 @@
+"""Checks of rendered heads by a classifier that nothing was trained against."""

@@ -1,0 +1,51 @@
+"""The identity space: how people of the same age, gender and ancestry differ."""
+
+import numpy as np
+
+from ...inference.controls import ANCESTRIES
+from ...inference.recipe import CODE_SIZES
+from ...inference.shape import AGE_KNOTS, SLIDERS
+from ..mesh import Array
+from .topology import NOSE_TIP, Head
+
+# The scans' modes are smooth around lids and lips, so the sliders add this much spread of their own.
+_SLIDER_SPREAD = {"weight": 0.25, "eyelid_crease": 0.3, "eyelid_fullness": 0.2, "upper_lip": 0.25, "lower_lip": 0.2}
+_OTHER_SLIDERS = 0.1
+_LEFT_ALONG_LABELS = 0.5  # the share of the scans' spread along gender, age and ancestry that is the individual's
+_FIT_NOISE = 0.012  # metres; how loosely an offset is explained by the scans' modes
+
+
+def all_modes(scan_modes: Array, sliders: Array) -> Array:
+    """Every way in which heads may vary (K, N, 3), for standard normal coefficients."""
+    spread = np.array([_SLIDER_SPREAD.get(name, _OTHER_SLIDERS) for name in SLIDERS])
+    return np.concatenate([scan_modes, spread[:, None, None] * (sliders[:, 1] - sliders[:, 0]) / 2])
+
+
+def explained(head: Head, offsets: Array, modes: Array) -> Array:
+    """The most probable coefficients (R, K) of `modes` for each of `offsets` (R, N, 3)."""
+    basis, rows = _weighted(head, modes), _weighted(head, offsets)
+    return np.linalg.solve(basis @ basis.T + _FIT_NOISE**2 * np.eye(len(basis)), basis @ rows.T).T
+
+
+def identity_space(head: Head, modes: Array, label_rows: Array) -> Array:
+    """The principal components (code size, N, 3) of what the labels leave.
+
+    The scans are of all kinds of people. With their whole spread, a seed could undo the gender slider.
+    """
+    rows = explained(head, label_rows, modes).reshape(2, len(AGE_KNOTS) + len(ANCESTRIES), -1)
+    ages, groups = rows[:, : len(AGE_KNOTS)], rows[:, len(AGE_KNOTS) :].mean(0)
+    between_groups = np.linalg.svd(groups - groups.mean(0), full_matrices=False)[2][:3]
+    directions = np.linalg.qr(np.c_[(ages[1] - ages[0]).mean(0), (ages[:, -1] - ages[:, 1]).mean(0), between_groups.T])[
+        0
+    ]
+    within = np.tensordot(np.eye(len(modes)) - (1 - _LEFT_ALONG_LABELS) * directions @ directions.T, modes, 1)
+    components = np.linalg.svd(_weighted(head, within), full_matrices=False)[0][:, : CODE_SIZES["shape_code"]]
+    components *= np.sign(components[np.abs(components).argmax(0), np.arange(components.shape[1])])
+    return np.tensordot(components.T, within, 1)
+
+
+def _weighted(head: Head, offsets: Array) -> Array:
+    """Flattened, with the face counting most and the cavities not at all."""
+    distance = np.linalg.norm(head.rest - head.rest[head.vertex(NOSE_TIP)], axis=1)
+    weight = np.where(distance < 0.11, 1, 0.4) * np.isin(np.arange(head.count), head.outer_faces)
+    return (offsets * weight[:, None]).reshape(len(offsets), -1)

@@ -1,0 +1,1 @@
+"""MediaPipe's networks as ONNX, and their landmarks on photographs and renders."""

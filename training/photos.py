@@ -1,0 +1,64 @@
+"""The labelled photographs that the shape model and its checks use."""
+
+import csv
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from ..inference.asset import Bytes
+from ..inference.controls import ANCESTRIES
+from ..inference.values import Mix
+
+FAIRFACE_GROUPS = {
+    "Black": "african",
+    "East Asian": "east_asian",
+    "Southeast Asian": "southeast_asian",
+    "Indian": "south_asian",
+    "Middle Eastern": "middle_eastern",
+    "Latino_Hispanic": "latin_american",
+    "White": "european",
+}
+
+
+@dataclass(frozen=True)
+class Photo:
+    path: Path
+    source: str
+    age: float
+    gender: float
+    ancestry: Mix
+
+
+def fairface(data: Path, held_out: bool) -> list[Photo]:
+    """One half of FairFace: the half for fitting, or the one held out for the independent classifier."""
+    photos = []
+    for row in _rows(data / "fairface"):
+        if zlib.crc32(row["file"].encode()) % 2 == held_out:
+            age, gender = int(row["age"][:2]) + 5.0, float(row["gender"] == "Male")
+            photos.append(
+                Photo(data / "fairface" / row["file"], "fairface", age, gender, {FAIRFACE_GROUPS[row["race"]]: 1})
+            )
+    return photos
+
+
+def portraits(data: Path) -> list[Photo]:
+    photos = []
+    for row in _rows(data / "portraits"):
+        total = sum(float(row[name]) for name in ANCESTRIES)
+        ancestry = {name: float(row[name]) / total for name in ANCESTRIES}
+        photos.append(
+            Photo(data / "portraits" / row["file"], row["source"], float(row["age"]), float(row["male"]), ancestry)
+        )
+    return photos
+
+
+def read_rgb(path: Path) -> Bytes:
+    return np.asarray(cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_COLOR_RGB), np.uint8)
+
+
+def _rows(folder: Path) -> list[dict[str, str]]:
+    with open(folder / "labels.csv", newline="", encoding="utf-8-sig") as table:
+        return list(csv.DictReader(table))
