@@ -9,13 +9,13 @@ from ..asset import Bytes, Floats
 from ..hair_color import hair_albedo
 from ..recipe import Recipe
 from . import openings
-from .atlas import Window, face_window, field
+from .atlas import Window, face_field, face_window, field
 from .brows import brow_window
 from .hair import beard_window, shaved_shadow
 from .layers import Layers
 from .noise import grain
 from .pigment import BLOOD, MELANIN, VEINS, broad_pigments, fine_pigments
-from .planes import paint, ramp, resized, weighted
+from .planes import ramp, resized, step, weighted
 from .tone import lab_to_srgb, linear_to_srgb, tone_lab
 
 # A crease is darker than its banks even in flat light, and warm, as light reaches it through the skin.
@@ -55,23 +55,36 @@ def _skin(recipe: Recipe, layers: Layers) -> Floats:
     # Roots show as far as they are darker than the skin, and white ones not at all.
     showing = (0.25 + 0.75 * ramp(recipe.hair_color, 0.0, 0.8)) * (1 - 0.6 * recipe.graying)
     shadow = resized(shaved_shadow(recipe, small) * np.float32(showing), size)
-    shadow *= 1 + np.float32(0.45 * size / 1024) * grain(recipe.skin_seed, "roots", size)
+    shadow *= 1 + _follicle_contrast(size) * grain(recipe.skin_seed, "roots", size)
     roots = 1 + (_ROOTS - 1) * (1 - 0.7 * ramp(recipe.skin_tone, 4, 8))
 
-    folds = weighted([(0.3, wrinkles.soft), (0.075, resized(wrinkles.broad, size // 2))])
+    folds = weighted([(0.34, wrinkles.soft), (0.11, resized(wrinkles.broad, size // 2))])
     crease = weighted([(0.6, wrinkles.sharp), (1.0, resized(folds, size))])
-    crease[face_window(size)] -= np.float32(0.6) * layers.face.lines
+    crease[face_window(size)] -= layers.face.lines * (0.65 + 0.7 * face_field("sockets", size))
 
     image = np.empty((3, size, size), np.float32)
     for c in range(3):
         broad = weighted([(-MELANIN[c], melanin), (-BLOOD[c], blood), (-VEINS[c], veins)])
-        broad += tone[c] + 0.6 * field("completion", small)[c]
+        broad += _fixed_colour(small)[c] + tone[c]
         broad[face_window(small)] += layers.face.colour[c]
         plane = resized(broad, size)
         for weight, amount in (MELANIN, fine_melanin), (BLOOD, fine_blood), (_CREASE, crease), (roots, shadow):
             cv2.scaleAdd(amount, -float(weight[c]), plane, dst=plane)
         cv2.exp(plane, dst=image[c])
     return image
+
+
+@functools.cache
+def _follicle_contrast(size: int) -> Floats:
+    """A large texel holds many follicles, so they average out in it."""
+    return np.minimum(0.23 * size / np.hypot(*field("millimetres", size)), 0.55).astype(np.float32)
+
+
+@functools.cache
+def _fixed_colour(size: int) -> Floats:
+    """What all heads share: the colour pattern of ears and neck, and the depth of the folds beside the nose."""
+    folds = step(field("hollow", size), 0.08, 0.5) * np.maximum(field("nose_wings", size), 0.5 * field("ears", size))
+    return 0.6 * field("completion", size) - 0.2 * _CREASE[:, None, None] * folds
 
 
 def _lay_hair(image: Floats, recipe: Recipe, depths: tuple[Floats, Floats], window: Window) -> None:

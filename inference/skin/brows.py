@@ -11,7 +11,7 @@ from .planes import blurred, ramp, step
 from .seeds import leaning, stream
 from .strokes import splat
 
-_HAIRS = 620  # in one brow
+_HAIRS = 1000  # in one brow
 _MM = 0.29  # in a canvas pixel
 
 
@@ -24,45 +24,45 @@ def brow_hair(recipe: Recipe, size: int) -> tuple[Floats, Floats]:
     seed, male, old = recipe.skin_seed, recipe.gender, ramp(recipe.age, 42, 82)
     along, off, stray, reach, weight, greys_at, falls_at = _hairs(seed)
     across, down, slope, half_width = _outline(recipe, along)
-    down = down + off * half_width * (1 + 0.2 * old * male)
+    down = down + off * half_width * (1 + 0.05 * old * male)
 
     # Hairs stand up at the inner end. Further out the lower ones rise and the upper ones fall, to meet in a ridge.
-    rise = 1.15 * step(along, 0.2, -0.02) + (0.16 + 0.3 * off.clip(-1, 1)) * step(along, 1.15, 0.3)
+    rise = 0.95 * step(along, 0.18, -0.02) + (0.1 + 0.26 * off.clip(-1, 1)) * step(along, 1.15, 0.3)
     angle = slope - rise + stray * (0.10 + 0.06 * male + 0.2 * old)
-    length = reach * (15 + 5 * male + 7 * male * old) * (0.7 + 0.3 * step(along, 0, 0.25))
+    length = reach * (14 + 4 * male + 5 * male * old) * (0.6 + 0.4 * step(along, 0, 0.25))
     t = np.linspace(-0.5, 0.5, max(4, size // 56), dtype=np.float32)
     heading = angle[..., None] + 0.35 * t * (0.4 + rise[..., None])
     side = np.array([-1, 1], np.float32)[:, None, None]
     x = CANVAS_SIZE / 2 + side * (across[..., None] + length[..., None] * t * np.cos(heading))
     y = down[..., None] + length[..., None] * t * np.sin(heading)
 
-    fullness = (0.80 + 0.2 * male) * np.exp(0.2 * leaning(seed, "brow fullness")) * (1 - 0.22 * _sparse(recipe))
+    fullness = (0.95 + 0.05 * male) * np.exp(0.2 * leaning(seed, "brow fullness")) * (1 - 0.22 * _sparse(recipe))
     kept = step(falls_at - old * (0.25 + 0.35 * along) * (1 - 0.35 * male), -0.1, 0.0)
-    fade = (0.3 + 0.7 * step(along, -0.03, 0.2)) * (1 - 0.45 * step(along, 0.65, 1.05))
+    fade = (0.18 + 0.82 * step(along, -0.03, 0.24)) * (1 - 0.45 * step(along, 0.65, 1.05))
     # Hairs are spread evenly along the brow, so each stands for fewer where it is narrow.
-    area = 0.0115 * half_width * fullness * weight * kept * fade * length * _MM / len(t)
+    area = 0.0105 * half_width * fullness * weight * kept * fade * length * _MM / len(t)
     amounts = (area[..., None] * (1 - 1.1 * t)).astype(np.float32)
-    white = step(0.8 * recipe.graying**1.3 - greys_at, 0.0, 0.08)[..., None]
+    white = step(0.72 * recipe.graying**1.3 - greys_at, 0.0, 0.08)[..., None]
     places, window = canvas_to_uv(np.stack([x, y])), brow_window(size)
     pigmented = splat(places, amounts * (1 - white), size, window)
     # Down and the hairs' shadows fill in between the strokes.
-    return 0.8 * pigmented + 0.3 * blurred(pigmented, size / 400), splat(places, amounts * white, size, window)
+    return 0.7 * pigmented + 0.35 * blurred(pigmented, size / 400), splat(places, amounts * white, size, window)
 
 
 def _outline(recipe: Recipe, along: Floats) -> tuple[Floats, Floats, Floats, Floats]:
     """In canvas pixels: the middle line's distance from the nose and from the top, its slope, and the half width."""
     seed, male = recipe.skin_seed, recipe.gender
     inner = 46 - 5 * male + 4.5 * leaning(seed, "brow gap") + 4 * _sparse(recipe)
-    span = 197 + 2 * male + 4 * leaning(seed, "brow length") - inner
-    arch = 15 - 5 * male + 3 * leaning(seed, "brow arch") - 2 * _sparse(recipe)
+    span = 195 + 3 * male + 4 * leaning(seed, "brow length") - inner
+    arch = 17 - 5 * male + 3 * leaning(seed, "brow arch") - 2 * _sparse(recipe)
     peak = 0.6 + 0.04 * leaning(seed, "brow peak")
     drop = 22 - 2 * male + 3.5 * leaning(seed, "brow tail") - 4 * _sparse(recipe)
-    start = 137 + 2.5 * male + 1.5 * leaning(seed, "brow start") - 3 * _sparse(recipe)
+    start = 138 + 3 * male + 1.5 * leaning(seed, "brow start") - 3 * _sparse(recipe)
     inward = along < peak
     bend = np.where(inward, arch / peak**2, drop / (1 - peak) ** 2)
     down = start - arch + bend * (along - peak) ** 2
-    width = (9.3 + 4.4 * male) * np.exp(0.17 * leaning(seed, "brow thickness"))
-    taper = np.interp(along, (0, 0.15, 0.55, 0.8, 1), (0.85, 1.05, 0.95, 0.65 + 0.15 * male, 0.22 + 0.25 * male))
+    width = (8.0 + 4.2 * male) * np.exp(0.17 * leaning(seed, "brow thickness"))
+    taper = np.interp(along, (0, 0.15, 0.55, 0.8, 1), (0.8, 1.0, 0.98, 0.65 + 0.15 * male, 0.22 + 0.25 * male))
     return inner + span * along, down, np.arctan(2 * bend * (along - peak) / span), width * taper
 
 

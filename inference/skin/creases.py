@@ -84,9 +84,9 @@ def _around_the_eye(random: np.random.Generator) -> Iterator[_Crease]:
 
 def _around_the_mouth(random: np.random.Generator) -> Iterator[_Crease]:
     wide, fold, jowl = random.normal(0, 3), random.uniform(0.8, 1.2), random.uniform(0.6, 1.25)
-    yield [(60, 262), (86, 304), (112 + wide, 348), (121 + wide, 402)], 22, (0.05 * fold, 0.3 * fold, 0.8 * fold)
+    yield [(60, 262), (86, 304), (112 + wide, 348), (121 + wide, 402)], 22, (0.05 * fold, 0.36 * fold, 1.0 * fold)
     yield [(82, 255), (110, 296), (134 + wide, 338), (145 + wide, 385)], 35, (0, 0, -0.5 * fold)
-    yield [(83, 370), (97, 396), (104, 430), (102, 474)], 42, (0.06 * jowl, 0.24 * jowl, 0.7 * jowl)
+    yield [(83, 370), (97, 396), (104, 430), (102, 474)], 42, (0.06 * jowl, 0.3 * jowl, 0.9 * jowl)
     yield [(-25, 429), (5, 427), (35, 431), (62, 448)], 35, (0.03, 0.1, 0.15)
     for x in (138, 154, 172, 188):
         x, top = x + random.normal(0, 4), random.uniform(285, 335)

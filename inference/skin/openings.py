@@ -16,6 +16,9 @@ from .tone import lab_to_srgb, linear_to_srgb, lip_colours, tone_lab
 _WET = np.array([0.72, 0.42, 0.40], np.float32)  # sRGB of the lid's inner rim and the inside of the lips
 
 
+_SHADE = np.array([0.85, 1.05, 1.05], np.float32)[:, None, None]
+
+
 def mouth_window(size: int) -> Window:
     return slice(size * 16 // 32, size * 23 // 32), slice(size * 13 // 32, size * 19 // 32)
 
@@ -34,16 +37,18 @@ def paint_openings(image: Floats, recipe: Recipe) -> None:
     _paint_lips(image[:, *mouth_window(size)], recipe, size)
     _paint_lids(image[:, *eye_window(size)], recipe, size)
     nose = image[:, *nose_window(size)]
-    nose *= 1 - np.float32([0.55, 0.7, 0.7])[:, None, None] * field("nostrils", size)[nose_window(size)]
+    nose *= 1 - 0.72 * _SHADE * field("nostrils", size)[nose_window(size)]
 
 
 def lip_mask(recipe: Recipe, size: int) -> Floats:
     """The vermilion, 0 to 1, in `mouth_window`. Its border blurs and draws in with age."""
     old, window = ramp(recipe.age, 35, 80), mouth_window(size)
-    border = 0.25 - 0.35 * recipe.gender - 1.1 * old + 0.2 * leaning(recipe.skin_seed, "lip border")
-    soft = 0.75 + 0.35 * recipe.gender + 0.7 * old
-    edge = field("lip_distance", size)[window] + 0.12 * lip_lines(recipe.skin_seed, size)
-    return step(edge, border + soft, border - soft)
+    border = -0.2 - 0.4 * recipe.gender - 1.2 * old + 0.2 * leaning(recipe.skin_seed, "lip border")
+    soft = 1.1 + 0.45 * recipe.gender + 0.6 * old
+    edge = field("lip_distance", size)[window] + 0.16 * lip_lines(recipe.skin_seed, size)
+    # The lower lip fades into the skin more gently than the upper, and both pale towards the corners.
+    edge = (edge - np.float32(border)) * (0.7 + 0.3 * field("upper_lip", size)[window])
+    return step(edge, soft, -soft) * (1 - 0.5 * field("mouth_corners", size)[window])
 
 
 @functools.lru_cache(maxsize=4)
@@ -66,8 +71,10 @@ def _paint_lips(image: Floats, recipe: Recipe, size: int) -> None:
     paint(lips, upper, np.maximum(field("upper_lip", size)[window], 0.6 * rim))
     paint(lips, moist, step(inward, 5.5, 0.5) * (1 - 0.5 * field("upper_lip", size)[window]) * (1 - rim))
     paint(lips, 0.8 * _WET, step(inward, 0.0, -3.0))
-    lips *= (1 + 0.028 * lip_lines(recipe.skin_seed, size)) * (1 - 0.3 * step(np.abs(inward), 1.6, 0.0))
+    lips *= 1 + 0.035 * lip_lines(recipe.skin_seed, size)
     image += mask * (lips - image)
+    corners = field("mouth_corners", size)[window]
+    image *= 1 - _SHADE * (0.3 + 0.35 * corners) * step(np.abs(inward) - 1.5 * corners, 1.7, 0.0)
 
 
 def _paint_lids(image: Floats, recipe: Recipe, size: int) -> None:
@@ -79,7 +86,7 @@ def _paint_lids(image: Floats, recipe: Recipe, size: int) -> None:
     paint(image, _WET, step(distance, -0.6, -2.2))
     # The roots of the lashes and the shadow among them: a line on the upper lid, a trace on the lower.
     lashes = linear_to_srgb(hair_albedo(0.5 + 0.5 * recipe.hair_color, recipe.hair_redness))
-    strength = (1 - 0.3 * recipe.gender) * (1 - 0.35 * ramp(recipe.age, 40, 80))
-    above = step(distance, 3.3 - 0.8 * recipe.gender, 0.8) * step(distance, -1.2, -0.2) * upper
-    below = step(distance, 3.6, 1.6) * step(distance, 0.5, 1.5) * (1 - upper)
-    paint(image, lashes, np.float32(strength) * (0.85 * above + 0.26 * below))
+    strength = (1 - 0.3 * recipe.gender) * (1 - 0.25 * ramp(recipe.age, 40, 80))
+    above = step(distance, 4.6 - 1.4 * recipe.gender, 1.0) * step(distance, -1.2, -0.2) * upper
+    below = step(distance, 4.2, 1.6) * step(distance, 0.5, 1.5) * (1 - upper)
+    paint(image, lashes, np.float32(strength) * (0.9 * above + (0.36 - 0.1 * recipe.gender) * below))

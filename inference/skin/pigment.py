@@ -14,9 +14,9 @@ from .seeds import leaning, stream
 from .strokes import scatter
 
 # What each takes from the logarithm of sRGB.
-MELANIN = np.array([0.66, 0.86, 1.05], np.float32)
+MELANIN = np.array([0.62, 0.88, 1.15], np.float32)
 BLOOD = np.array([0.12, 1.0, 0.82], np.float32)
-VEINS = np.array([1.0, 0.95, 0.55], np.float32)
+VEINS = np.array([1.0, 1.0, 0.68], np.float32)
 
 _MAX_MOLES = 44
 
@@ -37,27 +37,30 @@ def broad_pigments(recipe: Recipe, size: int) -> tuple[Floats, Floats, Floats]:
         return [(amount, field(name, size)) for name, amount in amounts.items()]
 
     large, medium = resized(mottle(seed, 19.0, 96), size), mottle(seed, 6.5, size)
-    uneven = varied("unevenness", 0.22) * (0.8 + 0.2 * recipe.gender + 0.9 * old)
-    tired = varied("tired eyes", 0.4) * (0.7 + 0.9 * old)
+    uneven = varied("unevenness", 0.22) * (0.8 + 0.2 * recipe.gender + 0.7 * old)
+    lids = varied("dark lids", 0.25) * (1.15 - 0.25 * recipe.gender + 0.3 * old)
+    tired =  varied("tired eyes", 0.4) * (0.85 + 0.5 * old)
     melanin = regions(
-        sockets=(0.075 + 0.12 * dark) * varied("dark lids", 0.35) * (1 + 0.5 * old),
-        under_eyes=(0.035 + 0.075 * dark) * tired,
-        muzzle=(0.012 + 0.11 * dark) * varied("dark muzzle", 0.4),
-        forehead=0.015 + 0.04 * dark + 0.025 * leaning(seed, "tanned forehead"),
+        sockets=(0.085 + 0.04 * dark) * lids,
+        under_eyes=(0.025 + 0.06 * dark) * tired,
+        mouth_corners=0.05 + 0.06 * dark,
+muzzle=(0.012 + 0.11 * dark) * varied("dark muzzle", 0.4),
+        forehead=0.005 + 0.04 * dark + 0.02 * leaning(seed, "tanned forehead"),
         cheeks=-0.05 * dark,
         sunlit=-0.02 - 0.04 * dark,
         neck=0.035 * dark,
     )
     ruddy = varied("ruddiness", 0.38) * (1 - 0.6 * dark)
     flush = regions(
-        cheeks=0.062 * ruddy * varied("flushed cheeks", 0.25),
-        nose=(0.035 + 0.02 * recipe.gender + 0.025 * old) * ruddy,
+        nose_wings=0.04 * ruddy,
+cheeks=0.045 * ruddy * varied("flushed cheeks", 0.25),
+        nose=(0.035 + 0.015 * recipe.gender + 0.015 * old) * ruddy,
         chin=0.03 * ruddy,
-        ears=0.055 * ruddy,
+        ears=0.085 * ruddy**0.5,
     )
-    blood = weighted(flush) * (1 + 0.22 * medium[1]) - np.float32(0.012 * ruddy)
-    blood += weighted([(0.009 * uneven * (1 - 0.5 * dark), noise[1]) for noise in (large, medium)])
-    veins = regions(under_eyes=0.045 * tired * (1 - 0.6 * dark), sockets=0.02 * (1 - dark))
+    blood = weighted(flush) * (1 + 0.16 * medium[1]) - np.float32(0.012 * ruddy)
+    blood += weighted([(0.0065 * uneven * (1 - 0.5 * dark), noise[1]) for noise in (large, medium)])
+    veins = regions(under_eyes=0.06 * tired, sockets=0.085 * lids)
     blotches = [(0.013 * uneven * (1 + 0.5 * dark), large[0]), (0.010 * uneven, medium[0])]
     return weighted(melanin + blotches), blood, weighted(veins)
 
@@ -66,8 +69,8 @@ def fine_pigments(recipe: Recipe, size: int) -> tuple[Floats, Floats]:
     """Melanin and blood, each (size, size): speckle, freckles, age spots and moles."""
     seed, old, dark = recipe.skin_seed, sun_damage(recipe), ramp(recipe.skin_tone, 3, 7.5)
     speckle, spots = mottle(seed, 2.1, size // 2), mottle(seed, 4.7, size // 2)
-    sunlit, rough = field("sunlit", size // 2), 0.75 + 0.35 * recipe.gender + 0.8 * old
-    melanin = [(0.010 * rough, speckle[0])]
+    sunlit, rough = field("sunlit", size // 2), 0.8 + 0.3 * recipe.gender + 0.6 * old
+    melanin = [(0.013 * rough, speckle[0])]
     if old > 0:
         # The level that the noise must pass sinks with age, so each spot appears, spreads and darkens.
         level = weighted([(1.0, spots[0]), (0.42, speckle[1]), (0.9, sunlit)])
@@ -78,19 +81,19 @@ def fine_pigments(recipe: Recipe, size: int) -> tuple[Floats, Floats]:
     blood += np.float32(0.006 * rough) * speckle[1]
     fine = resized(weighted(melanin), size)
     if recipe.freckles > 0:
-        level = weighted([(1.0, mottle(seed, 1.35, size)[0]), (1.5, field("sunlit", size))])
-        start = 3.5 - 2.0 * recipe.freckles**0.6
-        fine += np.float32(0.2 * ramp(recipe.freckles, 0, 0.2) ** 0.5) * step(level, start, start + 1.7)
-    fine += np.float32(0.008 * rough * 1024 / max(size, 1024) * (size / 1024)) * grain(seed, "pigment", size)
+        level = weighted([(1.0, resized(mottle(seed, 1.6, size // 2)[0], size)), (1.5, field("sunlit", size))])
+        start = 3.1 - 2.1 * recipe.freckles**0.5
+        fine += np.float32(0.21 * recipe.freckles**0.3) * step(level, start, start + 2.2)
+    fine += np.float32(0.015 * rough * size / 1024) * grain(seed, "pigment", size)
     _add_moles(fine, recipe)
     return fine, resized(blood * np.float32(1 - 0.5 * dark), size)
 
 
 def _add_moles(melanin: Floats, recipe: Recipe) -> None:
     size, random = len(melanin), stream(recipe.skin_seed, "moles")
-    places, _ = scatter(random, _MAX_MOLES, _mole_ground())
-    radii, darkness = 0.45 + 1.2 * random.random(_MAX_MOLES) ** 3, random.uniform(0.3, 0.8, _MAX_MOLES)
-    shown = np.clip(recipe.moles * _MAX_MOLES - np.arange(_MAX_MOLES), 0, 1)
+    places = scatter(random, _MAX_MOLES, _mole_ground())
+    radii, darkness = 0.4 + 1.0 * random.random(_MAX_MOLES) ** 4, random.uniform(0.2, 0.65, _MAX_MOLES)
+    shown = np.clip(recipe.moles * _MAX_MOLES - random.permutation(_MAX_MOLES), 0, 1)
     texel_mm = sample("millimetres", places) / size
     for i in np.flatnonzero(shown):
         x, y = places[:, i] * size - 0.5

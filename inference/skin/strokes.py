@@ -28,12 +28,12 @@ def splat(places: Floats, amounts: Floats, size: int, window: Window) -> Floats:
     return total.astype(np.float32).reshape(height, width) * _texels_per_square_mm(size)[window]
 
 
-def scatter(random: np.random.Generator, count: int, where: Floats) -> tuple[Floats, float]:
-    """Places (2, count) spread evenly over the skin where a mask (256, 256) is set, and its area in mm²."""
+def scatter(random: np.random.Generator, count: int, where: Floats) -> Floats:
+    """Places (2, count) spread evenly over the skin where a mask (256, 256) is set."""
     size = len(where)
     area = np.cumsum(where * stored("outer_skin") / _texels_per_square_mm(size), dtype=np.float64)
-    row, column = np.divmod(np.searchsorted(area, random.random(count) * area[-1]), size)
-    return ((np.stack([column, row]) + random.random((2, count))) / size).astype(np.float32), float(area[-1])
+    row, column = np.divmod(np.searchsorted(area, (np.arange(count) + random.random(count)) * (area[-1] / count)), size)
+    return ((np.stack([column, row]) + random.random((2, count))) / size).astype(np.float32)
 
 
 @functools.cache

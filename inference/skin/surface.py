@@ -29,14 +29,14 @@ def relief(recipe: Recipe, layers: Layers) -> tuple[Floats, Floats]:
     old = ramp(skin_age(recipe), 20, 80)
     coarse = (0.7 + 0.4 * recipe.gender + 0.5 * old) * np.exp(0.18 * leaning(seed, "pores"))
     pores = np.minimum(grain(seed, "pores", size), np.float32(0.6))
-    fine = pores * resized(coarse * (0.007 + 0.009 * field("pores", size // 4)), size) - wrinkles.sharp
+    fine = pores * resized(coarse * (0.014 + 0.014 * field("pores", size // 4)), size) - wrinkles.sharp
     lines = layers.face.lines
     fine[face_window(size)] += weighted([(0.3, lines), (0.9 + 0.5 * old, blurred(lines, 1.4))])
     mouth, lips = mouth_window(size), lip_mask(recipe, size)
-    fine[mouth] += lips * (np.float32(0.022 + 0.015 * old) * lip_lines(seed, size) - 0.7 * fine[mouth])
+    fine[mouth] += lips * (np.float32(0.035 + 0.015 * old) * lip_lines(seed, size) - 0.7 * fine[mouth])
 
     lumps = weighted([(-1.0, wrinkles.broad), (0.018 + 0.05 * old, mottle(seed, 6.5, size // 4)[0])])
-    soft = weighted([(-1.0, wrinkles.soft), (0.007 * coarse, mottle(seed, 2.1, size // 2)[1])])
+    soft = weighted([(-1.0, wrinkles.soft), (0.013 * coarse, mottle(seed, 2.1, size // 2)[1])])
     height = resized(soft + resized(lumps, size // 2, smooth=True), size, smooth=True) + fine
     for window, hair in (brow_window(size), layers.brows), (beard_window(size), layers.beard):
         if hair:
@@ -68,16 +68,16 @@ def shine_maps(recipe: Recipe, layers: Layers, fine: Floats) -> tuple[Bytes, Byt
     size, small, seed = layers.size, layers.broad_size, recipe.skin_seed
     oil = (1 + 0.25 * leaning(seed, "oiliness")) * (1 - 0.35 * ramp(recipe.age, 35, 80))
     t_zone, blotches = field("t_zone", small), mottle(seed, 6.5, small)[1]
-    base = 0.52 - 0.015 * leaning(seed, "oiliness")
+    base = 0.48 - 0.015 * leaning(seed, "oiliness")
     roughness = weighted([(-0.11 * oil, t_zone), (-0.04, field("ears", small)), (0.01, blotches)]) + np.float32(base)
-    specular = (0.36 + np.float32(0.1 * oil) * t_zone) * (1 - step(field("hollow", small), 0.2, 0.8))
+    specular = (0.42 + np.float32(0.1 * oil) * t_zone) * (1 - step(field("hollow", small), 0.2, 0.8))
     maps = np.stack([resized(specular, size), resized(roughness, size)])
-    pits = np.clip(fine * np.float32(9), -0.6, 0.25)
+    pits = np.clip(fine * np.float32(7), -0.6, 0.25)
     maps[0] *= 1 + pits
     maps[1] -= 0.12 * pits
 
     mouth, eyes = mouth_window(size), eye_window(size)
-    paint(maps[:, *mouth], (0.38, 0.38), 0.85 * lip_mask(recipe, size))
+    paint(maps[:, *mouth], (0.42, 0.33), 0.85 * lip_mask(recipe, size))
     paint(maps[:, *mouth], (0.4, 0.2), step(field("mouth_distance", size)[mouth], 1.0, -1.5))
     paint(maps[:, *eyes], (0.15, 0.6), 0.7 * step(field("lid_distance", size)[eyes], 3.5, 1.5))
     paint(maps[:, *eyes], (0.4, 0.2), step(field("lid_distance", size)[eyes], 0.4, -0.6))

@@ -15,18 +15,18 @@ Lab = tuple[float, float, float]
 _SKIN = np.array(
     [
         (72.5, 69.5, 66.0, 62.0, 57.0, 50.5, 42.5, 34.5, 27.5, 21.5),
-        (9.0, 9.8, 10.3, 10.8, 11.5, 12.2, 12.3, 11.2, 9.0, 6.3),
-        (11.5, 13.5, 15.5, 17.3, 18.8, 19.5, 18.3, 15.0, 10.5, 6.5),
+        (8.0, 9.0, 9.8, 10.5, 11.3, 12.0, 11.8, 10.6, 8.5, 6.0),
+        (12.5, 14.3, 16.0, 17.5, 18.8, 19.3, 17.8, 14.5, 10.3, 6.5),
     ]
 )
 _LOWER_LIP = np.array(
     [
-        (58.0, 56.0, 54.0, 51.5, 48.5, 44.5, 40.0, 35.0, 29.5, 24.5),
-        (22.0, 22.0, 21.5, 20.5, 19.5, 18.0, 16.5, 14.5, 12.0, 9.5),
-        (10.5, 11.0, 11.5, 12.0, 12.0, 11.5, 10.0, 8.5, 6.5, 4.5),
+        (57.5, 55.0, 52.5, 50.0, 46.5, 42.5, 38.0, 33.0, 27.5, 22.5),
+        (23.5, 23.5, 23.0, 22.0, 20.5, 18.5, 16.0, 13.5, 11.0, 8.5),
+        (8.5, 9.5, 10.5, 11.0, 11.5, 11.0, 9.5, 7.5, 5.5, 3.5),
     ]
 )
-_HUE_SWING = np.radians(9)  # from a neutral undertone to either end
+_HUE_SWING = np.radians(8)  # from a neutral undertone to either end
 
 
 def tone_lab(skin_tone: float, undertone: float) -> Lab:
@@ -43,12 +43,12 @@ def lip_colours(recipe: Recipe) -> tuple[Floats, Floats, Floats]:
     lower += (1.8 * leaning(seed, "lip lightness"), 0, 1.5 * recipe.undertone + leaning(seed, "lip warmth"))
     # Lips stand out most on young women, and fade towards the skin, and towards mauve, with age.
     old = ramp(recipe.age, 30, 80)
-    contrast = (1.12 - 0.32 * recipe.gender + 0.12 * leaning(seed, "lip colour")) * (1 - 0.32 * old)
-    lower = skin + contrast * (lower - skin) - old * np.array([1.5, 0, 1.5])
+    contrast = (1.08 - 0.26 * recipe.gender + 0.12 * leaning(seed, "lip colour")) * (1 - 0.4 * old)
+    lower = skin + contrast * (lower - skin) - old * np.array([5.0, 0, 2.5])
     # On dark skin melanin reaches over the upper lip and the rim of the lower.
     two_toned = dark * (1 + 0.3 * leaning(seed, "two-toned lips"))
-    upper = lower - np.array([2.5, 0.5, 0]) - two_toned * np.array([5.5, 4.5, 1.0])
-    moist = lower + np.array([-2.0, 4.5, 0]) + two_toned * np.array([6.0, 2.5, 1.0])
+    upper = lower - np.array([1.5, 1.5, -0.5]) - two_toned * np.array([3.5, 3.5, 1.0])
+    moist = lower + np.array([-2.0, 4.5, 0]) + two_toned * np.array([8.0, 3.5, 1.0])
     return lab_to_srgb(upper), lab_to_srgb(lower), lab_to_srgb(moist)
 
 

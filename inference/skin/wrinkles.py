@@ -19,7 +19,7 @@ _WIDTHS = (0.3, 0.95, 2.8)  # millimetres: the sigma of a crease's bottom, its s
 _MM_ACROSS = 370  # the map's width in millimetres, at the scale of the face
 _CANVAS_MM = 0.32
 _YEARS_TO_DEEPEN = 38
-_CRINKLES = 16000
+_CRINKLES = 8000
 
 
 @dataclass(frozen=True)
@@ -72,13 +72,13 @@ def _crinkles(skin_seed: int, size: int) -> Floats:
     """The fine criss-cross of old skin: short grooves at a small angle to either side of the tension lines."""
     random = stream(skin_seed, "crinkles")
     ground = step(stored("hairline"), 10, -15) * (1 - stored("ears")) * (1 - 0.85 * stored("nose"))
-    roots, _ = scatter(random, _CRINKLES // 2, ground * (0.5 + stored("colour_trust") + stored("under_eyes")))
+    roots = scatter(random, _CRINKLES, ground * (0.5 + stored("colour_trust") + stored("under_eyes")))
     cosine, sine = sample("wrinkle_lines", roots)
     count = roots.shape[1]
     heading = np.arctan2(sine, cosine) / 2 + random.choice((-0.3, 0.3), count) + random.normal(0, 0.13, count)
     length, t = random.uniform(3, 9, count), np.linspace(-0.5, 0.5, 14, dtype=np.float32)
     run = (length * np.stack([np.cos(heading), np.sin(heading)]) / sample("millimetres", roots)).astype(np.float32)
-    volume = (0.028 * length * random.gamma(2, 0.5, count)).astype(np.float32)[:, None] * np.cos(3 * t) / 9
+    volume = (0.034 * length * random.gamma(2, 0.5, count)).astype(np.float32)[:, None] * np.cos(3 * t) / 9
     whole = slice(0, size)
     depth = blurred(splat(roots[..., None] + run[..., None] * t, volume, size, (whole, whole)), 0.8)
     return depth - resized(blurred(resized(depth, size // 8), 1.0), size)

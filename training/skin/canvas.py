@@ -51,7 +51,7 @@ def canvas_to_uv(surface: Surface, places: Array, size: int) -> Array:
 
 def skin_mask(landmarks: Array, valid: Array) -> Array:
     """(512, 512) 1 on plain skin. Brows, eyes, nostrils and lips are left out: they follow the mesh instead."""
-    left = ramp(-_inside(landmarks[_LEFT_BROW]), 7, 15) * ramp(-_inside(landmarks[_UPPER_LID + _LOWER_LID[::-1]]), 4, 9)
+    left = ramp(-_inside(landmarks[_LEFT_BROW]), 7, 15) * ramp(-_inside(landmarks[_UPPER_LID + _LOWER_LID[::-1]]), 3, 7)
     middle = ramp(-_inside(landmarks[_NOSE_BASE]), 3, 11)
     middle *= ramp(-_inside(landmarks[_UPPER_LIP + _LOWER_LIP[::-1]]), 9, 16)
     return left * left[:, ::-1] * middle * ramp(ndimage.distance_transform_edt(valid > 0.5), 2, 10)
@@ -64,7 +64,7 @@ def trust(surface: Surface, places: Array, valid: Array) -> tuple[Array, Array]:
     seen = seen[surface.points[seen, 1] < surface.landmarks[234, 1] - 15]
     near = ramp(surface.distance(seen), 12, 3)
     # The canvas is a frontal picture, so its detail is stretched on skin that faces sideways.
-    facing = surface.smoothed(ramp(-surface.normals[:, 1], 0.15, 0.55), 12)
+    facing = surface.smoothed(ramp(np.abs(surface.normals[:, 0]), 0.98, 0.8), 12)
     return near * ramp(depth, 0, 60), near * facing * ramp(depth, 3, 22)
 
 

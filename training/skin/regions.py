@@ -1,5 +1,7 @@
 """The anatomy of the skin as values at the surface's points: regions, distances and directions."""
 
+import functools
+
 import cv2
 import numpy as np
 from scipy.spatial import cKDTree
@@ -10,13 +12,13 @@ from .surface import Surface, ramp
 
 # Outlines on the unrolled head: degrees around it from the nose, and millimetres above the eyes.
 _HAIRLINE = (
-    *((-10, 69), (0, 68), (18, 70), (34, 66), (43, 56), (47, 40), (52, 27), (60, 14), (68, 2), (71, -16), (77, -18)),
-    *((79, 2), (85, 17), (98, 22), (112, 12), (122, -10), (132, -38), (146, -62), (165, -70), (190, -68)),
+    *((-10, 69), (0, 68), (18, 70), (34, 66), (43, 56), (47, 40), (52, 27), (60, 14), (66, 2), (70, -16), (80, -18)),
+    *((84, 0), (90, 8), (100, 10), (110, 4), (118, -14), (128, -38), (146, -62), (165, -70), (190, -68)),
     *((190, 300), (-10, 300)),
 )
 _BEARD = (
-    *((-10, -44), (6, -44), (13, -47), (20, -53), (26, -56), (36, -52), (48, -42), (60, -28), (67, -12), (69, 6)),
-    *((78, 6), (79, -25), (83, -55), (88, -76), (80, -104), (55, -124), (25, -132), (-10, -133)),
+    *((-10, -44), (6, -44), (13, -47), (20, -53), (26, -56), (36, -52), (48, -42), (58, -29), (64, -14), (66, 8)),
+    *((83, 8), (83, -25), (85, -55), (88, -76), (80, -104), (55, -124), (25, -132), (-10, -133)),
 )
 _MM_PER_DEGREE = 1.5
 
@@ -41,9 +43,11 @@ def face_regions(surface: Surface, places: Array) -> dict[str, Array]:
         "chin": chin,
         "ears": ears,
         "neck": ramp(height - jaw, 5, -22),
-        "sockets": (patch(105, 178, 66, 34) + 0.5 * patch(52, 182, 20, 30)).clip(0, 1),
+        "sockets": (1.1 * patch(112, 170, 64, 28) + 0.6 * patch(52, 184, 18, 28)).clip(0, 1),
         "under_eyes": (patch(104, 220, 52, 17) + 0.7 * patch(66, 208, 24, 13, 0.7)).clip(0, 1),
-        "muzzle": (patch(0, 385, 115, 62) + 0.6 * patch(96, 384, 24, 26)).clip(0, 1),
+        "mouth_corners": patch(86, 377, 15, 10, 0.2),
+ "nose_wings": patch(62, 290, 20, 24),
+ "muzzle": (patch(0, 385, 115, 62) + 0.6 * patch(96, 384, 24, 26)).clip(0, 1),
         "t_zone": (0.8 * patch(0, 70, 120, 70) + nose + ridge + 0.6 * chin + 0.5 * patch(95, 265, 55, 35)).clip(0, 1),
         "sunlit": (patch(0, 238, 190, 58) + 0.55 * forehead + 0.3 * ramp(height, -90, 0) * (1 - ears)).clip(0, 1),
         "pores": (nose + patch(100, 280, 65, 55) + 0.6 * forehead + 0.6 * chin).clip(0, 1),
@@ -87,14 +91,14 @@ def hollows(surface: Surface) -> dict[str, Array]:
 def hair_regions(surface: Surface) -> dict[str, Array]:
     """Millimetres inside the hairline and the beard's edge, and the order in which the scalp goes bald."""
     angle, height, depth = _cranial(surface)
-    clear_of_ears = surface.distance(np.flatnonzero(_ears(surface) > 0.7)) - 5
+    clear_of_ears = surface.distance(np.flatnonzero(_ears(surface) > 0.7)) - 4
     unrolled = np.c_[angle * _MM_PER_DEGREE, height]
     across = np.abs(surface.points[:, 0])
     hairline = _depth_in(_HAIRLINE, unrolled)
     # Balding starts at the temples and on the crown, and leaves a band above the ears and the nape.
     from_front = (depth + 78) / 150 + 0.16 * np.exp(-((across / 22) ** 2))
     from_crown = 0.42 + np.hypot(across, depth - 52) / 130
-    band = ramp(height - np.interp(depth, (-70, -20, 40, 100), (38, 58, 58, 30)), 14, -14)
+    band = ramp(height - np.interp(depth, (-70, -20, 40, 100), (30, 54, 56, 30)), 22, -22)
     return {
         "hairline": np.minimum(hairline, 2 * clear_of_ears).clip(-30, 30),
         "balding": np.minimum(from_front, from_crown).clip(0, 0.85) + 1.2 * band,
@@ -139,10 +143,12 @@ def _cranial(surface: Surface) -> tuple[Array, Array, Array]:
     return np.degrees(np.arctan2(np.abs(surface.points[:, 0]), -depth)), height, depth
 
 
+@functools.cache
 def _ears(surface: Surface) -> Array:
-    """MakeHuman's target that moves the ears says what belongs to them."""
+    """Of what MakeHuman's target for the ears moves, the part that stands off the side of the head."""
     moved = np.linalg.norm(topology.cut_head().target("*-ear-trans-up"), axis=1)
-    return ramp(surface.subdivide @ (moved / moved.max()), 0.9, 1.0)
+    folded = (surface.subdivide @ moved > 0.9 * moved.max()) & (surface.normals[:, 0] * np.sign(surface.points[:, 0]) < 0.5)
+    return ramp(surface.distance(np.flatnonzero(folded)), 9, 2)
 
 
 def _depth_in(outline: tuple[tuple[int, int], ...], unrolled: Array) -> Array:
