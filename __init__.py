@@ -1,1 +1,52 @@
-"""Headwright: photoreal heads from sliders."""
+"""Headwright: photoreal heads from sliders. Registration and the public API; see docs/api.md."""
+
+import atexit
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .inference.errors import HeadwrightError
+    from .inference.pipeline import generate
+    from .inference.recipe import Recipe
+    from .inference.recipe_file import load_recipe, save_recipe
+    from .scene.head import add_head
+    from .scene.render import render
+
+__all__ = ["HeadwrightError", "Recipe", "add_head", "generate", "load_recipe", "render", "save_recipe"]
+
+# Imported on first use: enabling the add-on must not load numpy, and `generate` must not need bpy.
+_MODULES = {
+    "HeadwrightError": ".inference.errors",
+    "Recipe": ".inference.recipe",
+    "add_head": ".scene.head",
+    "generate": ".inference.pipeline",
+    "load_recipe": ".inference.recipe_file",
+    "render": ".scene.render",
+    "save_recipe": ".inference.recipe_file",
+}
+_REGISTERED = (".scene.properties", ".scene.handlers", ".preferences", ".operators", ".panels")
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(_MODULES[name], __name__), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})
+
+
+def register() -> None:
+    """Adds the properties, operators and panels to Blender. A second call does nothing."""
+    for name in _REGISTERED:
+        importlib.import_module(name, __name__).register()
+    if importlib.import_module("bpy").app.module:
+        # Python hangs or crashes on exit while bpy, as a module, still holds our callbacks.
+        atexit.unregister(unregister)
+        atexit.register(unregister)
+
+
+def unregister() -> None:
+    for name in reversed(_REGISTERED):
+        importlib.import_module(name, __name__).unregister()

@@ -1,0 +1,32 @@
+"""The buttons' operators and `blender -c headwright`. Each imports its logic only when it runs."""
+
+import bpy
+
+from . import add, edit, lookdev, recipe_files
+
+_CLASSES = (*add.CLASSES, *edit.CLASSES, *lookdev.CLASSES, *recipe_files.CLASSES)
+_commands: list[object] = []
+
+
+def _run_command(argv: list[str]) -> int:
+    from ..cli.main import main
+
+    return main(argv)
+
+
+def register() -> None:
+    if _commands:
+        return
+    for operator in _CLASSES:
+        bpy.utils.register_class(operator)
+    bpy.types.VIEW3D_MT_mesh_add.append(add.draw_menu_item)
+    _commands.append(bpy.utils.register_cli_command("headwright", _run_command))
+
+
+def unregister() -> None:
+    if not _commands:
+        return
+    bpy.utils.unregister_cli_command(_commands.pop())
+    bpy.types.VIEW3D_MT_mesh_add.remove(add.draw_menu_item)
+    for operator in reversed(_CLASSES):
+        bpy.utils.unregister_class(operator)

@@ -1,0 +1,65 @@
+"""Add Head."""
+
+from typing import Any
+
+import bpy
+from mathutils import Vector
+
+from ..inference.controls import MAX_SEED
+from ..scene.properties import all_heads
+from .base import Reporting
+
+
+class HEADWRIGHT_OT_add_head(Reporting):
+    bl_idname = "headwright.add_head"
+    bl_label = "Add Head"
+    bl_description = "Add a human head at the 3D cursor, to shape with the sliders in the Headwright tab"
+
+    seed: bpy.props.IntProperty(  # type: ignore[valid-type]
+        name="Seed",
+        description="Picks the person. Left out, it is the lowest seed that no head in the file has",
+        min=0,
+        max=MAX_SEED,
+        options={"SKIP_SAVE"},
+    )
+
+    def run(self, context: Any) -> None:
+        from ..inference.recipe import Recipe
+
+        taken = {head.headwright.seed for head in all_heads()}
+        unused = min(set(range(len(taken) + 1)) - taken)
+        add_and_select(context, Recipe(seed=self.seed if self.properties.is_property_set("seed") else unused))
+
+
+def add_and_select(context: Any, recipe: Any) -> None:
+    from ..scene.head import add_head
+
+    head = add_head(recipe)
+    if context.mode != "OBJECT":
+        bpy.ops.object.mode_set(mode="OBJECT")
+    for obj in context.selected_objects:
+        obj.select_set(False)
+    head.select_set(True)
+    context.view_layer.objects.active = head
+    view = context.space_data
+    if view and view.type == "VIEW_3D" and view.local_view:
+        for obj in (head, *head.children):
+            obj.local_view_set(view, True)
+    if view and view.type == "VIEW_3D" and len(all_heads()) == 1:
+        _show_first_head(view, head)
+
+
+def _show_first_head(view: bpy.types.SpaceView3D, head: bpy.types.Object) -> None:
+    """In a new file a head of real size is a gray speck inside the default cube."""
+    if view.region_3d.view_perspective != "CAMERA":
+        low, high = (head.matrix_world @ Vector(head.bound_box[corner]) for corner in (0, 6))
+        view.region_3d.view_location, view.region_3d.view_distance = (low + high) / 2, 1.6 * (high - low).length
+    if view.shading.type == "SOLID":
+        view.shading.type = "MATERIAL"
+
+
+def draw_menu_item(menu: bpy.types.Menu, context: Any) -> None:
+    menu.layout.operator(HEADWRIGHT_OT_add_head.bl_idname, text="Head", icon="USER")
+
+
+CLASSES = (HEADWRIGHT_OT_add_head,)

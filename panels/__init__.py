@@ -1,0 +1,25 @@
+"""The Headwright tab in the 3D viewport's sidebar."""
+
+import bpy
+
+from . import controls, main
+
+_CLASSES = (main.HEADWRIGHT_PT_main, *controls.CLASSES, main.HEADWRIGHT_PT_lookdev)
+
+
+def register() -> None:
+    if _CLASSES[0].is_registered:
+        return
+    bpy.types.WindowManager.headwright_turntable = bpy.props.BoolProperty(
+        name="Turntable", description="Have the lighting buttons also turn the camera once round the head"
+    )
+    for panel in _CLASSES:
+        bpy.utils.register_class(panel)
+
+
+def unregister() -> None:
+    if not _CLASSES[0].is_registered:
+        return
+    for panel in reversed(_CLASSES):
+        bpy.utils.unregister_class(panel)
+    del bpy.types.WindowManager.headwright_turntable

@@ -1,0 +1,84 @@
+"""A sub-panel for each group of controls, made from their declaration."""
+
+from typing import Any
+
+import bpy
+
+from ..inference.controls import COLOURING, CONTROLS, FEATURES, Control, Kind
+from ..scene.properties import FOLLOWS, LOCKS, SHARES, head_of
+from ..scene.status import is_editable
+from .main import Sidebar, draw_lock
+
+
+class _Group(Sidebar):
+    bl_parent_id = "HEADWRIGHT_PT_main"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return head_of(context.object) is not None
+
+    def draw(self, context: Any) -> None:
+        head = head_of(context.object)
+        column = self.layout.column(align=True)
+        column.enabled = is_editable(head)
+        self.draw_controls(column, head)
+
+    def draw_controls(self, column: bpy.types.UILayout, head: bpy.types.Object) -> None:
+        for control in CONTROLS.values():
+            if control.group == self.bl_label and control.kind is not Kind.MIX:
+                _draw_slider(column.row(align=True), head, control)
+
+
+class _FeatureGroup(_Group):
+    bl_parent_id = "HEADWRIGHT_PT_features"
+
+    def draw_header_preset(self, context: Any) -> None:
+        """The reset button also shows, on a closed panel, that something in it has been moved."""
+        settings = head_of(context.object).headwright
+        if any(getattr(settings, control.name) for control in FEATURES if control.group == self.bl_label):
+            self.layout.operator(
+                "headwright.reset_features", text="", icon="LOOP_BACK", emboss=False
+            ).group = self.bl_label
+
+
+class HEADWRIGHT_PT_ancestry(_Group):
+    bl_label = CONTROLS["ancestry"].label
+
+    def draw_header_preset(self, context: Any) -> None:
+        head = head_of(context.object)
+        self.layout.enabled = is_editable(head)
+        draw_lock(self.layout, head, "ancestry")
+
+    def draw_controls(self, column: bpy.types.UILayout, head: bpy.types.Object) -> None:
+        for share in SHARES.values():
+            column.prop(head.headwright, share, slider=True)
+
+
+class HEADWRIGHT_PT_features(_Group):
+    bl_label = "Features"
+
+    def draw_controls(self, column: bpy.types.UILayout, head: bpy.types.Object) -> None:
+        column.operator("headwright.reset_features", icon="LOOP_BACK")
+
+
+def _draw_slider(row: bpy.types.UILayout, head: bpy.types.Object, control: Control) -> None:
+    row.prop(head.headwright, control.name, slider=control.kind is Kind.NUMBER)
+    if control.name in LOCKS:
+        draw_lock(row, head, control.name)
+    if follow := FOLLOWS.get(control.name):
+        row.prop(head.headwright, follow, text="", icon="LINKED" if getattr(head.headwright, follow) else "UNLINKED")
+
+
+def _panel(base: type, group: str, **attributes: Any) -> type:
+    return type(f"HEADWRIGHT_PT_{group.lower().replace(' ', '_')}", (base,), {"bl_label": group, **attributes})
+
+
+CLASSES = (
+    _panel(_Group, "Person", bl_options=set()),
+    HEADWRIGHT_PT_ancestry,
+    *(_panel(_Group, group) for group in dict.fromkeys(control.group for control in COLOURING)),
+    HEADWRIGHT_PT_features,
+    *(_panel(_FeatureGroup, group) for group in dict.fromkeys(control.group for control in FEATURES)),
+    _panel(_Group, "Seeds"),
+)

@@ -1,0 +1,30 @@
+"""Which of a head's controls are keyframed or driven."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import bpy
+
+_PREFIX = "headwright."
+
+
+def animated_properties(head: bpy.types.Object) -> set[str]:
+    """The names in `head.headwright` that an action, an NLA strip or a driver sets."""
+    data = head.animation_data
+    if data is None:
+        return set()
+    users = [data, *(strip for track in data.nla_tracks for strip in _leaves(track.strips))]
+    curves = [*data.drivers, *(curve for user in users for curve in _curves(user.action, user.action_slot))]
+    return {c.data_path.removeprefix(_PREFIX) for c in curves if c.data_path.startswith(_PREFIX) and not c.mute}
+
+
+def _leaves(strips: Any) -> Iterator[bpy.types.NlaStrip]:
+    for strip in strips:
+        yield from _leaves(strip.strips) if strip.type == "META" else (strip,)
+
+
+def _curves(action: bpy.types.Action | None, slot: Any) -> list[bpy.types.FCurve]:
+    if action is None or slot is None:
+        return []
+    bags = (strip.channelbag(slot) for layer in action.layers for strip in layer.strips)
+    return [curve for bag in bags if bag for curve in bag.fcurves]

@@ -1,0 +1,100 @@
+"""Keeping heads right through undo, saving, loading, rendering, duplication and animation.
+
+Files with no head in them never load the heavy modules.
+"""
+
+from typing import Any
+
+import bpy
+from bpy.app.handlers import persistent
+
+from . import timer
+from .animation import animated_properties
+from .properties import all_heads, is_head, write
+from .status import is_editable
+
+
+@persistent
+def _finish(*_: Any) -> None:
+    timer.finish_heads()
+
+
+@persistent
+def _before_save(*_: Any) -> None:
+    timer.finish_heads()
+    for head in all_heads():
+        from . import images
+
+        for image in images.maps_of(head):
+            images.pack_strokes(image)
+
+
+@persistent
+def _after_undo(*_: Any) -> None:
+    for head in all_heads():
+        from . import sync
+
+        sync.after_undo(head)
+    timer.finish_heads()
+
+
+@persistent
+def _after_frame_change(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
+    """Blender calls no `update` for an animated property. It evaluates again after this, so no frame lags."""
+    for head in all_heads():
+        if (names := animated_properties(head)) and is_editable(head):
+            # A render animates only its own copy of the head.
+            evaluated = head.evaluated_get(depsgraph).headwright
+            values = {name: getattr(evaluated, name) for name in names if hasattr(evaluated, name)}
+            write(head.headwright, {name: v for name, v in values.items() if v != getattr(head.headwright, name)})
+            _follow_animation(scene, head, draft=depsgraph.mode == "VIEWPORT" and timer.is_playing())
+
+
+@persistent
+def _after_change(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
+    """A driver or an edited keyframe moves a control with no change of frame, and a new copy may lack its parts."""
+    if not depsgraph.id_type_updated("OBJECT"):
+        return
+    objects = [update.id.original for update in depsgraph.updates if isinstance(update.id, bpy.types.Object)]
+    for head in filter(is_head, objects):
+        if animated_properties(head) and is_editable(head):
+            _follow_animation(scene, head, draft=not bpy.app.background)
+        if depsgraph.id_type_updated("COLLECTION") and is_editable(head):
+            from .part_objects import parts_of
+
+            parts_of(head)
+
+
+def _follow_animation(scene: bpy.types.Scene, head: bpy.types.Object, draft: bool) -> None:
+    from . import sliders, sync
+
+    # A render changes the mesh from its own thread, and the viewport must not draw it meanwhile.
+    if not scene.render.use_lock_interface:
+        scene.render.use_lock_interface = True
+    if sliders.slider_recipe(head) != sliders.built_recipe(head) if draft else sync.is_behind(head):
+        sync.follow_sliders(head, draft)
+
+
+_HANDLERS = (
+    ("depsgraph_update_post", _after_change),
+    ("frame_change_post", _after_frame_change),
+    ("load_post", _finish),  # an autosave can hold a drag that had not ended
+    ("object_bake_pre", _finish),
+    ("redo_post", _after_undo),
+    ("render_init", _finish),
+    ("save_pre", _before_save),
+    ("undo_post", _after_undo),
+)
+
+
+def register() -> None:
+    for event, handler in _HANDLERS:
+        if handler not in getattr(bpy.app.handlers, event):
+            getattr(bpy.app.handlers, event).append(handler)
+
+
+def unregister() -> None:
+    for event, handler in _HANDLERS:
+        if handler in getattr(bpy.app.handlers, event):
+            getattr(bpy.app.handlers, event).remove(handler)
+    timer.cancel()

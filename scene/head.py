@@ -1,0 +1,63 @@
+"""A new head in the current scene."""
+
+import bpy
+
+from .. import register
+from ..inference.asset import Asset, Topology
+from ..inference.errors import HeadwrightError, quoted
+from ..inference.pipeline import generate
+from ..inference.recipe import Recipe
+from ..preferences import preferred_device
+from .images import MAP_NAMES, new_map
+from .meshes import new_mesh
+from .part_objects import add_part
+from .skin_material import new_skin_material
+from .sliders import as_text, store_recipe
+
+_RENDER_SUBDIVISIONS = 2
+
+
+def add_head(
+    recipe: Recipe | None = None, asset: Asset | None = None, device: str | None = None, resolution: int = 1024
+) -> bpy.types.Object:
+    """Adds a head at the 3D cursor, at real size, and returns its skin. The parts are its children.
+
+    `asset` is the result of `generate(recipe)`, for callers that have it already. Without `device`,
+    the one in the preferences is used.
+    """
+    recipe = Recipe() if recipe is None else recipe
+    if not isinstance(recipe, Recipe):
+        raise HeadwrightError(f"add_head needs a Recipe, not {quoted(recipe)}")
+    if asset is not None and asset.recipe != recipe:
+        raise HeadwrightError("the asset was generated from another recipe")
+    register()
+    collection = _visible_collection()
+    asset = asset or generate(recipe, resolution, device or preferred_device())
+
+    head = bpy.data.objects.new("Head", new_mesh("Head", asset.vertices, Topology(asset.faces, asset.uv)))
+    text = as_text(recipe)
+    maps = {name: new_map(head.name, name, getattr(asset, name), text) for name in MAP_NAMES}
+    head.data.materials.append(new_skin_material(f"{head.name} Skin", maps))
+    subdivision = head.modifiers.new("Subdivision", "SUBSURF")
+    subdivision.show_viewport, subdivision.render_levels = False, _RENDER_SUBDIVISIONS
+    store_recipe(head, recipe)
+
+    scene = bpy.context.scene
+    head.location = scene.cursor.location
+    if scene.unit_settings.system != "NONE":
+        head.scale = (1 / scene.unit_settings.scale_length,) * 3
+    collection.objects.link(head)
+    for name, part in asset.parts.items():
+        add_part(head, name, part.vertices, part.topology, recipe)
+    bpy.context.view_layer.update()  # so that a script can read matrix_world and dimensions
+    return head
+
+
+def _visible_collection() -> bpy.types.Collection:
+    """The active collection, or the scene's own where a head would not show in it or cannot be put there."""
+    scene, active = bpy.context.scene, bpy.context.view_layer.active_layer_collection
+    if not scene.is_editable:
+        raise HeadwrightError(f"the scene {scene.name!r} is linked from another file; add the head to a local one")
+    collection = active.collection
+    usable = active.is_visible and collection.is_editable and not collection.override_library
+    return collection if usable and not (collection.hide_render or collection.hide_select) else scene.collection

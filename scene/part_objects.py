@@ -1,0 +1,56 @@
+"""The objects of a head's eyes, teeth and other parts, and which head each belongs to."""
+
+import bpy
+
+from ..inference.asset import Floats, Topology
+from ..inference.recipe import Recipe
+from .meshes import new_mesh
+from .part_materials import dress_part, tint_part
+from .properties import all_heads, write
+
+
+def add_part(head: bpy.types.Object, name: str, vertices: Floats, topology: Topology, recipe: Recipe) -> None:
+    label = f"{head.name} {name.replace('_', ' ').title()}"
+    part = bpy.data.objects.new(label, new_mesh(label, vertices, topology))
+    write(part.headwright, {"part": name})
+    part.parent = head
+    dress_part(part, name)
+    tint_part(part, name, recipe)
+    _link_beside(head, part)
+    hold = head.headwright.parts.get(name) or head.headwright.parts.add()
+    hold.name, hold.object = name, part
+
+
+def parts_of(head: bpy.types.Object) -> dict[str, bpy.types.Object]:
+    """The head's own parts by name. A copy that was made without its children gets them here."""
+    parts = {}
+    for hold in head.headwright.parts:
+        part = hold.object
+        if part is not None and part.parent != head and _held_by_another(head, hold):
+            part = hold.object = _replacement(head, hold)
+        if part is not None:
+            parts[hold.name] = part
+    return parts
+
+
+def _held_by_another(head: bpy.types.Object, hold: bpy.types.PropertyGroup) -> bool:
+    """False for a part that the artist has only given a new parent, such as a bone."""
+    others = (other for other in all_heads() if other != head)
+    return any(theirs.object == hold.object for other in others for theirs in other.headwright.parts)
+
+
+def _replacement(head: bpy.types.Object, hold: bpy.types.PropertyGroup) -> bpy.types.Object | None:
+    for child in head.children:
+        if child.headwright.part == hold.name:
+            return child
+    if not hold.object.users_collection:
+        return None
+    copy = hold.object.copy()  # its mesh is copied when it first moves
+    copy.parent, copy.matrix_parent_inverse = head, hold.object.matrix_parent_inverse
+    _link_beside(head, copy)
+    return copy
+
+
+def _link_beside(head: bpy.types.Object, part: bpy.types.Object) -> None:
+    for collection in head.users_collection:
+        collection.objects.link(part)

@@ -1,0 +1,109 @@
+"""Between a head's properties and its Recipe.
+
+The head stores the exact recipe that its mesh was made from. Properties hold only float32, so a
+slider counts as moved when it differs from that recipe by more than rounding.
+"""
+
+from typing import Any
+
+import bpy
+
+from ..inference.controls import CONTROLS, Kind
+from ..inference.errors import HeadwrightError
+from ..inference.recipe import MODEL, Recipe
+from ..inference.recipe_file import from_json, to_json
+from ..inference.values import Mix
+from .animation import animated_properties
+from .properties import FOLLOWS, SHARES, require_head, write
+
+_NUMBERS = [name for name, control in CONTROLS.items() if control.kind is Kind.NUMBER]
+_SEEDS = [name for name, control in CONTROLS.items() if control.kind is Kind.SEED]
+_ROUNDING = 1e-5  # above float32's step at the oldest age
+_REMEMBERED = 256
+_recipes: dict[str, Recipe] = {}  # parsing would take a good part of a slider's tick
+
+
+def as_text(recipe: Recipe) -> str:
+    text = to_json(recipe)
+    _remember(text, recipe)
+    return text
+
+
+def from_text(text: str) -> Recipe:
+    return _recipes.get(text) or _remember(text, from_json(text))
+
+
+def built_recipe(head: bpy.types.Object) -> Recipe:
+    """The recipe that the mesh was made from."""
+    require_head(head)
+    if head.headwright.model != MODEL:
+        raise HeadwrightError(
+            f"{head.name!r} was made with the model {head.headwright.model}; press Update Head to edit it with {MODEL}"
+        )
+    return from_text(head.headwright.recipe_json)
+
+
+def slider_recipe(head: bpy.types.Object) -> Recipe:
+    """The recipe that the sliders ask for."""
+    settings, built = head.headwright, built_recipe(head)
+    moved: dict[str, Any] = _moved(settings, built)
+    if (mix := _mix(settings)) and not _same_mix(mix, built.ancestry):
+        moved["ancestry"] = mix
+    animated = animated_properties(head)
+    for name, follow in FOLLOWS.items():
+        follows = getattr(settings, follow) and name not in animated
+        if follows != (name in built.following):
+            moved.setdefault(name, None if follows else getattr(built, name))
+    # A keyed seed would otherwise take back the keyed seed of one half.
+    moved |= {name: getattr(settings, name) for name in _SEEDS if name in animated and "seed" in moved}
+    return built.replace(**moved) if moved else built
+
+
+def recipe_for_this_model(head: bpy.types.Object) -> Recipe:
+    """The sliders' values with new codes from the seeds: another model's codes mean nothing to this one."""
+    settings = head.headwright
+    following = {name for name, follow in FOLLOWS.items() if getattr(settings, follow)}
+    values = {name: getattr(settings, name) for name in _SEEDS}
+    values |= {name: round(getattr(settings, name), 5) for name in _NUMBERS if name not in following}
+    return Recipe(**values, ancestry=_mix(settings) or None)
+
+
+def store_recipe(head: bpy.types.Object, recipe: Recipe) -> None:
+    """Records `recipe` as built, and moves the sliders that disagree with it."""
+    settings = head.headwright
+    values = {name: getattr(recipe, name) for name in _moved(settings, recipe)}
+    if not _same_mix(_mix(settings), recipe.ancestry):
+        values |= {share: recipe.ancestry.get(name, 0.0) for name, share in SHARES.items()}
+    for name, follow in FOLLOWS.items():
+        if getattr(settings, follow) != (name in recipe.following):
+            values[follow] = name in recipe.following
+    if settings.model != MODEL:
+        values["model"] = MODEL
+    write(settings, values | {"recipe_json": as_text(recipe)})
+
+
+def _moved(settings: Any, recipe: Recipe) -> dict[str, float]:
+    values = recipe.controls
+    return {
+        name: round(value, 5)
+        for name in (*_SEEDS, *_NUMBERS)
+        if abs((value := getattr(settings, name)) - values[name]) > _ROUNDING
+    }
+
+
+def _mix(settings: Any) -> Mix:
+    """Empty while every share is 0."""
+    shares = {name: value for name, share in SHARES.items() if (value := round(getattr(settings, share), 7))}
+    total = sum(shares.values())
+    return {name: value / total for name, value in shares.items()}
+
+
+def _same_mix(one: Mix, other: Mix) -> bool:
+    return all(abs(one.get(name, 0.0) - other.get(name, 0.0)) <= _ROUNDING for name in {*one, *other})
+
+
+def _remember(text: str, recipe: Recipe) -> Recipe:
+    if len(_recipes) >= _REMEMBERED:
+        _recipes.clear()
+    _recipes[text] = recipe
+    return recipe

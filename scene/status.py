@@ -1,0 +1,49 @@
+"""Why a head cannot be edited now, and why its last edit failed."""
+
+import bpy
+
+from ..inference.errors import HeadwrightError
+
+_failures: dict[int, str] = {}
+
+
+def read_only_reason(head: bpy.types.Object) -> str:
+    """Empty for a head that can be edited."""
+    materials = [slot.material for slot in head.material_slots if slot.material]
+    parts = [hold.object for hold in head.headwright.parts if hold.object]
+    if head.override_library or any(data.library for data in (head, head.data, *materials)):
+        return f"{head.name!r} is linked from another file and is read-only; make it local, or edit it there"
+    if any(obj.mode != "OBJECT" for obj in (head, *parts)) or head.data.is_editmode:
+        return f"switch to Object Mode to edit {head.name!r}"
+    return ""
+
+
+def is_from_other_model(head: bpy.types.Object) -> bool:
+    from ..inference.recipe import MODEL
+
+    return head.headwright.model != MODEL
+
+
+def is_editable(head: bpy.types.Object) -> bool:
+    return not read_only_reason(head) and not is_from_other_model(head)
+
+
+def check_writable(head: bpy.types.Object) -> None:
+    if reason := read_only_reason(head):
+        raise HeadwrightError(reason)
+
+
+def note_failure(head: bpy.types.Object, message: str) -> None:
+    """Keeps `message` for the panel; an empty one clears it. A render farm has only the console."""
+    if message and message != last_failure(head):
+        print(f"Headwright: {message}")
+    _failures[head.session_uid] = message
+
+
+def last_failure(head: bpy.types.Object) -> str:
+    return _failures.get(head.session_uid, "")
+
+
+def sentence(message: str) -> str:
+    """A message as Blender's interface writes them."""
+    return message[:1].upper() + message[1:]

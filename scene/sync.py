@@ -1,0 +1,108 @@
+"""Keeping a head's mesh, parts and maps in step with its sliders."""
+
+import bpy
+
+from ..inference.controls import Stage
+from ..inference.errors import HeadwrightError, quoted
+from ..inference.parts import part_topologies
+from ..inference.pipeline import geometry
+from ..inference.recipe import Recipe
+from ..inference.template import load_template
+from . import images, skin_sync, timer
+from .meshes import has_topology, move_vertices
+from .part_materials import tint_part
+from .part_objects import add_part, parts_of
+from .properties import deleted_parts, require_head
+from .sliders import built_recipe, recipe_for_this_model, slider_recipe, store_recipe
+from .status import check_writable, note_failure
+
+
+def apply_recipe(head: bpy.types.Object, recipe: Recipe, draft: bool = False) -> None:
+    """Makes `head` the person in `recipe`, or raises and changes nothing.
+
+    With `draft`, a changed skin gets a quick albedo now and its full maps when the sliders rest.
+    """
+    if not isinstance(recipe, Recipe):
+        raise HeadwrightError(f"a Recipe is needed, not {quoted(recipe)}")
+    stale = recipe.stale_since(built_recipe(head))
+    check_writable(head)
+    parts = parts_of(head)
+    if Stage.SHAPE in stale:
+        _check_topology(head, parts)
+    if not draft:
+        skin_sync.show_full(head, recipe)
+    elif Stage.SKIN in stale:
+        skin_sync.show_draft(head, recipe)
+        timer.finish_soon()
+    _update_objects(head, parts, recipe, stale)
+
+
+def apply_sliders(head: bpy.types.Object, draft: bool = False) -> None:
+    """Makes `head` what its sliders say. If it cannot be done, they go back to what the head is."""
+    try:
+        apply_recipe(head, slider_recipe(head), draft)
+    except HeadwrightError:
+        store_recipe(head, built_recipe(head))
+        raise
+
+
+def follow_sliders(head: bpy.types.Object, draft: bool = False) -> None:
+    """`apply_sliders` for callbacks, which have nobody to raise to: the panel shows the cause."""
+    try:
+        apply_sliders(head, draft)
+    except HeadwrightError as error:
+        note_failure(head, str(error))
+
+
+def is_behind(head: bpy.types.Object) -> bool:
+    """Whether the mesh or a map is not yet the final one for the sliders."""
+    recipe = slider_recipe(head)
+    return recipe != built_recipe(head) or bool(skin_sync.stale_maps(head, recipe))
+
+
+def update_to_this_model(head: bpy.types.Object) -> None:
+    """Remakes a head of another model from its sliders. Sculpting, shape keys and nodes stay."""
+    require_head(head)
+    check_writable(head)
+    recipe, parts = recipe_for_this_model(head), parts_of(head)
+    _check_topology(head, parts)
+    skin_sync.replace_other_models(head, recipe)
+    _update_objects(head, parts, recipe, Stage.ALL)
+
+
+def restore_parts(head: bpy.types.Object) -> None:
+    """Builds again the parts that were deleted."""
+    recipe = built_recipe(head)
+    check_writable(head)
+    vertices = geometry(recipe).parts
+    for name in deleted_parts(head):
+        add_part(head, name, vertices[name], part_topologies()[name], recipe)
+
+
+def after_undo(head: bpy.types.Object) -> None:
+    for image in images.maps_of(head):
+        images.after_undo(image)
+
+
+def _check_topology(head: bpy.types.Object, parts: dict[str, bpy.types.Object]) -> None:
+    topologies = part_topologies()
+    meshes = [(head, load_template().topology), *((obj, topologies[name]) for name, obj in parts.items())]
+    for obj, topology in meshes:
+        if not has_topology(obj.data, topology):
+            raise HeadwrightError(
+                f"the shape cannot change, because vertices or faces of {obj.name!r} were added, removed or reordered;"
+                " undo that, or make the change with a modifier"
+            )
+
+
+def _update_objects(head: bpy.types.Object, parts: dict[str, bpy.types.Object], recipe: Recipe, stale: Stage) -> None:
+    if Stage.SHAPE in stale:
+        shape = geometry(recipe)
+        move_vertices(head, shape.skin)
+        for name, part in parts.items():
+            move_vertices(part, shape.parts[name])
+    if Stage.PARTS in stale:
+        for name, part in parts.items():
+            tint_part(part, name, recipe)
+    store_recipe(head, recipe)
+    note_failure(head, "")
