@@ -13,7 +13,7 @@ from .folder import BLEND, HEAD_FILES, MAPS, PREVIEW, RECIPE, head_folder
 from .process import quiet, say
 
 _PREVIEW_SIZE, _PREVIEW_SAMPLES = 512, 16
-_NOISY_SAMPLES = 96  # what it takes to look as clean in a build without the denoiser
+_NOISY_SAMPLES = 64  # for a build without the denoiser
 
 
 def generate(arguments: argparse.Namespace) -> None:

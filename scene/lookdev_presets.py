@@ -28,6 +28,7 @@ class Lighting:
     sky: Colour  # the ambient light from above
     ground: Colour  # and from below
     backdrop: Colour  # what the camera sees behind the head; it lights nothing
+    ambient_reflects: bool = True  # light from all round reflects as a grey veil, which hides dark skin's colour
 
 
 # Dark skin shows its form by reflections more than by shading, so every preset has wide lamps at
@@ -37,19 +38,19 @@ LIGHTING: Mapping[str, Lighting] = {
         "Studio",
         "A large soft key, a gentle fill and an edge light, on gray",
         (
-            Lamp("Key", -34, 26, 40, 0.95),
-            Lamp("Fill", 42, 2, 55, 0.22),
-            Lamp("Edge", 140, 28, 35, 0.45),
+            Lamp("Key", -37, 25, 32, 1.12, (1.0, 0.97, 0.94)),
+            Lamp("Fill", 30, -2, 45, 0.2, (1.0, 0.97, 0.94)),
+            Lamp("Edge", 138, 24, 32, 0.6),
         ),
-        sky=(0.13, 0.13, 0.135),
-        ground=(0.10, 0.095, 0.09),
-        backdrop=(0.20, 0.205, 0.215),
+        sky=(0.07, 0.07, 0.07),
+        ground=(0.075, 0.065, 0.06),
+        backdrop=(0.21, 0.215, 0.225),
     ),
     "outdoor": Lighting(
         "Outdoor",
         "Warm, hazy afternoon sun under a blue sky",
-        (Lamp("Sun", 38, 30, 7, 1.0, (1.0, 0.93, 0.82)), Lamp("Bounce", -35, -8, 50, 0.12, (1.0, 0.96, 0.9))),
-        sky=(0.30, 0.37, 0.50),
+        (Lamp("Sun", 38, 30, 7, 1.1, (1.0, 0.92, 0.8)), Lamp("Bounce", -35, -5, 40, 0.16, (1.0, 0.96, 0.9))),
+        sky=(0.22, 0.27, 0.37),
         ground=(0.15, 0.14, 0.11),
         backdrop=(0.36, 0.46, 0.58),
     ),
@@ -57,9 +58,9 @@ LIGHTING: Mapping[str, Lighting] = {
         "Rim",
         "Two edge lights and a low key, on black: shows the outline and the relief",
         (
-            Lamp("Key", -20, 32, 34, 0.5),
-            Lamp("Rim Left", -128, 16, 30, 1.3, (0.92, 0.96, 1.0)),
-            Lamp("Rim Right", 128, 16, 30, 1.3, (1.0, 0.97, 0.93)),
+            Lamp("Key", -22, 24, 34, 0.62, (1.0, 0.97, 0.94)),
+            Lamp("Rim Left", -136, 16, 30, 1.3, (0.92, 0.96, 1.0)),
+            Lamp("Rim Right", 136, 16, 30, 1.3, (1.0, 0.97, 0.93)),
         ),
         sky=(0.04, 0.04, 0.045),
         ground=(0.035, 0.035, 0.035),
@@ -68,10 +69,11 @@ LIGHTING: Mapping[str, Lighting] = {
     "flat": Lighting(
         "Flat",
         "Even, nearly shadowless light: shows the skin's own color",
-        (Lamp("Front", 0, 10, 30, 0.3),),
-        sky=(0.72, 0.72, 0.72),
-        ground=(0.66, 0.66, 0.66),
-        backdrop=(0.45, 0.45, 0.45),
+        (Lamp("Front", 0, 12, 36, 0.55),),
+        sky=(0.5, 0.5, 0.5),
+        ground=(0.45, 0.45, 0.45),
+        backdrop=(0.3, 0.3, 0.3),
+        ambient_reflects=False,
     ),
 }
 

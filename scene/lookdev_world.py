@@ -13,6 +13,8 @@ def new_world(lighting: Lighting) -> bpy.types.World:
     world = bpy.data.worlds.new("Headwright Lookdev")
     if bpy.app.version < (5, 0):
         world.use_nodes = True
+    if hasattr(world, "cycles"):
+        world.cycles.sampling_method = "NONE"  # light this even needs no importance map, which is slow to build
     tree = world.node_tree
     tree.nodes.clear()
 
@@ -42,6 +44,8 @@ def new_world(lighting: Lighting) -> bpy.types.World:
     red, green, blue = (_CORNER_SHADE * channel for channel in lighting.backdrop)
     backdrop = backgrounds(2, off_centre.outputs[1], (0.15, lighting.backdrop), (0.85, (red, green, blue)))
 
-    is_camera_ray = node("LightPath", 4, -1).outputs[0]
-    node("OutputWorld", 6, 1, node("MixShader", 5, 1, is_camera_ray, ambient, backdrop).outputs[0])
+    ray = node("LightPath", 4, -1).outputs
+    if not lighting.ambient_reflects:
+        ambient = node("MixShader", 5, 0, ray["Is Glossy Ray"], ambient).outputs[0]
+    node("OutputWorld", 7, 1, node("MixShader", 6, 1, ray["Is Camera Ray"], ambient, backdrop).outputs[0])
     return world

@@ -62,7 +62,7 @@ def use_cycles(scene: bpy.types.Scene, size: int, samples: int) -> None:
     output.image_settings.color_mode = "RGB"
     cycles.samples = samples
     cycles.use_denoising = has_denoiser()
-    cycles.denoising_prefilter, cycles.denoising_quality = "FAST", "BALANCED"
+    cycles.denoising_quality = "BALANCED"  # the prefilter stays accurate: the fast one wipes pores away
     cycles.filter_width = 1.2  # the default 1.5 blurs lashes and pores away
     cycles.diffuse_bounces, cycles.glossy_bounces = 3, 3
     cycles.transparent_max_bounces = 32  # lashes overlap many times
