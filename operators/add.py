@@ -1,9 +1,10 @@
 """Add Head."""
 
+import math
 from typing import Any
 
 import bpy
-from mathutils import Vector
+from mathutils import Euler, Vector
 
 from ..inference.controls import MAX_SEED
 from ..scene.properties import all_heads
@@ -52,8 +53,9 @@ def add_and_select(context: Any, recipe: Any) -> None:
 def _show_first_head(view: bpy.types.SpaceView3D, head: bpy.types.Object) -> None:
     """In a new file a head of real size is a gray speck inside the default cube."""
     if view.region_3d.view_perspective != "CAMERA":
+        view.region_3d.view_rotation = Euler((math.radians(86), 0.0, math.radians(20))).to_quaternion()
         low, high = (head.matrix_world @ Vector(head.bound_box[corner]) for corner in (0, 6))
-        view.region_3d.view_location, view.region_3d.view_distance = (low + high) / 2, 1.6 * (high - low).length
+        view.region_3d.view_location, view.region_3d.view_distance = (low + high) / 2, 1.3 * (high - low).length
     if view.shading.type == "SOLID":
         view.shading.type = "MATERIAL"
 

@@ -30,14 +30,14 @@ class HEADWRIGHT_PT_main(Sidebar):
         if head is None:
             return
         draw_head_status(layout, context, head)
-        column = layout.column(align=True)
+        column = layout.column()
         column.enabled = is_editable(head)
         column.operator("headwright.randomize", icon="FILE_REFRESH")
-        row = column.row(align=True)
-        row.operator("headwright.reroll", text="New Shape").half = "shape"
-        draw_lock(row, head, "shape")
-        row.operator("headwright.reroll", text="New Skin").half = "skin"
-        draw_lock(row, head, "skin")
+        halves = column.row()
+        for half in ("shape", "skin"):
+            row = halves.row(align=True)
+            row.operator("headwright.reroll", text=f"New {half.title()}").half = half
+            draw_lock(row, head, half)
 
 
 class HEADWRIGHT_PT_lookdev(Sidebar):

@@ -13,20 +13,50 @@ from .animation import animated_properties
 from .properties import all_heads, is_head, write
 from .status import is_editable
 
+_arriving: set[int] = set()  # heads from another file that are not in a collection yet
+
+
+@persistent
+def _after_import(context: Any) -> None:
+    arrived = (item.id for item in context.import_items if isinstance(item.id, bpy.types.Object))
+    _arriving.update(obj.session_uid for obj in arrived if is_head(obj))
+    _place_arrivals()
+
+
+def _place_arrivals() -> None:
+    """Link, and a script's `libraries.load`, bring a head's parts into the file but not into the scene."""
+    for head in all_heads() if _arriving else ():
+        if head.session_uid in _arriving and head.users_collection:
+            from .part_objects import show_parts
+
+            _arriving.remove(head.session_uid)
+            show_parts(head)
+
 
 @persistent
 def _finish(*_: Any) -> None:
+    _place_arrivals()
     timer.finish_heads()
 
 
 @persistent
 def _before_save(*_: Any) -> None:
-    timer.finish_heads()
+    _finish()
+    for head in (head for head in all_heads() if not head.library):
+        from . import images, part_objects
+
+        part_objects.drop_deleted_parts(head)
+        for image in images.maps_of(head):
+            images.pack_strokes(image)
+
+
+@persistent
+def _after_render(*_: Any) -> None:
     for head in all_heads():
         from . import images
 
         for image in images.maps_of(head):
-            images.pack_strokes(image)
+            images.note_rendered(image)
 
 
 @persistent
@@ -55,6 +85,7 @@ def _after_change(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> Non
     """A driver or an edited keyframe moves a control with no change of frame, and a new copy may lack its parts."""
     if not depsgraph.id_type_updated("OBJECT"):
         return
+    _place_arrivals()
     objects = [update.id.original for update in depsgraph.updates if isinstance(update.id, bpy.types.Object)]
     for head in filter(is_head, objects):
         if animated_properties(head) and is_editable(head):
@@ -76,12 +107,14 @@ def _follow_animation(scene: bpy.types.Scene, head: bpy.types.Object, draft: boo
 
 
 _HANDLERS = (
+    ("blend_import_post", _after_import),
     ("depsgraph_update_post", _after_change),
     ("frame_change_post", _after_frame_change),
     ("load_post", _finish),  # an autosave can hold a drag that had not ended
     ("object_bake_pre", _finish),
     ("redo_post", _after_undo),
     ("render_init", _finish),
+    ("render_post", _after_render),
     ("save_pre", _before_save),
     ("undo_post", _after_undo),
 )

@@ -18,15 +18,17 @@ from .paint import Pixels, lifted, painted_over
 MAP_NAMES = ("albedo", "specular", "roughness", "normal", "displacement")
 _RECORD = "headwright"
 _UNSAVED_KEPT = 8
+_ALPHA_MODES = ("NONE", "CHANNEL_PACKED", "PREMUL")  # all the same to an opaque image, and to EEVEE's shader
 
 _shown: dict[int, str] = {}  # image -> the checksum of the file that its pixels came from, or "" for a draft
+_rendered: dict[int, str] = {}  # image -> its alpha mode in the last render
 _unsaved: dict[tuple[int, str], Floats] = {}  # strokes that existed only as pixels when a slider replaced them
 
 
 def new_map(label: str, name: str, pixels: Pixels, recipe_text: str) -> bpy.types.Image:
     """A packed image for the map `name`. Colour spaces come from the configuration's roles, whatever it calls them."""
     image = bpy.data.images.new(f"{label} {name.title()}", 1, 1, is_data=name != "albedo")
-    image[_RECORD] = {"map": name, "paint": b""}
+    image[_RECORD] = {"map": name, "paint": ""}
     write_map(image, pixels, recipe_text)
     return image
 
@@ -117,9 +119,8 @@ def after_undo(image: bpy.types.Image) -> None:
         image.update()
 
 
-def forget_pixels() -> None:
-    _shown.clear()
-    _unsaved.clear()
+def note_rendered(image: bpy.types.Image) -> None:
+    _rendered[image.session_uid] = image.alpha_mode
 
 
 def map_nodes(tree: bpy.types.NodeTree | None) -> Iterator[bpy.types.Node]:
@@ -137,6 +138,9 @@ def maps_of(head: bpy.types.Object) -> list[bpy.types.Image]:
 
 
 def _show_packed(image: bpy.types.Image) -> None:
+    # Cycles, in the viewport or with Persistent Data, reads an image again only when one of its settings changes.
+    cached = (image.alpha_mode, _rendered.get(image.session_uid))
+    image.alpha_mode = next(mode for mode in _ALPHA_MODES if mode not in cached)
     image.buffers_free()
     image.update_tag()
     _shown[image.session_uid] = image[_RECORD]["checksum"]

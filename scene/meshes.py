@@ -9,7 +9,7 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ..inference.asset import Floats, Topology
+from ..inference.asset import Floats, Ints, Topology
 
 _GENERATED = ".headwright_generated"
 
@@ -36,24 +36,23 @@ def has_topology(mesh: bpy.types.Mesh, topology: Topology) -> bool:
         return False
     corners = np.empty(topology.faces.size, np.int32)
     attributes[".corner_vert"].data.foreach_get("value", corners)
-    return len(mesh.vertices) == corners.max() + 1 and np.array_equal(corners, topology.faces.ravel())
+    return len(mesh.vertices) == corners.max() + 1 and _same(corners, topology.faces.astype(np.int32, copy=False))
 
 
 def move_vertices(obj: bpy.types.Object, vertices: Floats) -> None:
     """Takes the mesh to newly generated (N, 3) `vertices`, with the artist's offsets on top."""
     old = _read(obj.data.attributes[_GENERATED].data, "vector")
-    if np.array_equal(old, vertices):
+    if _same(old, vertices):
         return
     mesh = own_mesh(obj)
     attributes = mesh.attributes
     positions = attributes["position"].data
     current = _read(positions, "vector")
-    untouched = current == old
-    if mesh.shape_keys is None and untouched.all():
+    if mesh.shape_keys is None and _same(current, old):
         _write(positions, "vector", vertices)
     else:
         # With no vertex left in place, the artist has applied a transform or moved the origin.
-        applied = None if untouched.all(axis=1).any() else _linear_part(old, current)
+        applied = None if (current == old).all(axis=1).any() else _linear_part(old, current)
         before, after = (old, vertices) if applied is None else (old @ applied, vertices @ applied)
         _write(positions, "vector", current - before + after)
         for key in mesh.shape_keys.key_blocks if mesh.shape_keys else ():
@@ -77,6 +76,10 @@ def _linear_part(source: Floats, target: Floats) -> Floats:
     """The (3, 3) matrix that best takes row vectors between points of `source` to those of `target`."""
     centred = [points - points.mean(axis=0, dtype=np.float64) for points in (source, target)]
     return np.linalg.lstsq(centred[0], centred[1], rcond=None)[0].astype(np.float32)
+
+
+def _same(one: Floats | Ints, other: Floats | Ints) -> bool:
+    return one.tobytes() == other.tobytes()  # quicker than numpy's comparison, and this runs 30 times a tick
 
 
 def _read(collection: Any, name: str) -> Floats:

@@ -1,5 +1,6 @@
 """What the artist has painted on a map, as a layer that can go over the next one. No bpy here."""
 
+import base64
 import io
 
 import numpy as np
@@ -11,7 +12,7 @@ Pixels = NDArray[np.uint8] | NDArray[np.uint16]  # (S, S) or (S, S, 3), top row 
 _TOLERANCE = 2.5 / 255  # devices differ by a level or two; paint differs by more
 
 
-def painted_over(generated: Pixels, layer: bytes) -> Pixels:
+def painted_over(generated: Pixels, layer: str) -> Pixels:
     """`generated` with the paint `layer` on top."""
     if not layer:
         return generated
@@ -22,7 +23,7 @@ def painted_over(generated: Pixels, layer: bytes) -> Pixels:
     return result
 
 
-def lifted(shown: Floats, generated: Pixels, layer: bytes) -> bytes:
+def lifted(shown: Floats, generated: Pixels, layer: str) -> str:
     """`layer` with the strokes that make `generated` look like `shown`, (S, S, 4) from 0 to 1.
 
     Each stroke gets the least opacity that explains it, so that a soft edge does not carry the old
@@ -43,16 +44,16 @@ def lifted(shown: Floats, generated: Pixels, layer: bytes) -> bytes:
         kept = ~stroked[old_where]
         where, paint = np.concatenate([old_where[kept], where]), np.vstack([old_paint[kept], paint])
     if not len(where):
-        return b""
+        return ""
     file = io.BytesIO()
     np.savez_compressed(file, where=where, paint=paint.astype(np.float16))
-    return file.getvalue()
+    return base64.b64encode(file.getvalue()).decode()  # as text: Blender's properties damage raw bytes
 
 
 def _rows(pixels: Pixels) -> Floats:
     return pixels.reshape(len(pixels) ** 2, -1).astype(np.float32) / np.float32(np.iinfo(pixels.dtype).max)
 
 
-def _unpacked(layer: bytes) -> tuple[NDArray[np.int32], Floats]:
-    with np.load(io.BytesIO(layer)) as stored:
+def _unpacked(layer: str) -> tuple[NDArray[np.int32], Floats]:
+    with np.load(io.BytesIO(base64.b64decode(layer))) as stored:
         return stored["where"], stored["paint"].astype(np.float32)

@@ -33,6 +33,20 @@ def parts_of(head: bpy.types.Object) -> dict[str, bpy.types.Object]:
     return parts
 
 
+def show_parts(head: bpy.types.Object) -> None:
+    """Puts the parts that are in no collection beside the head."""
+    for hold in head.headwright.parts:
+        if hold.object and not hold.object.users_collection:
+            _link_beside(head, hold.object)
+
+
+def drop_deleted_parts(head: bpy.types.Object) -> None:
+    """The head's hold would keep a deleted part in the file, and Append would bring it back."""
+    for hold in head.headwright.parts:
+        if hold.object and head.users_collection and not hold.object.users_collection:
+            hold.object = None
+
+
 def _held_by_another(head: bpy.types.Object, hold: bpy.types.PropertyGroup) -> bool:
     """False for a part that the artist has only given a new parent, such as a bone."""
     others = (other for other in all_heads() if other != head)
@@ -53,4 +67,5 @@ def _replacement(head: bpy.types.Object, hold: bpy.types.PropertyGroup) -> bpy.t
 
 def _link_beside(head: bpy.types.Object, part: bpy.types.Object) -> None:
     for collection in head.users_collection:
-        collection.objects.link(part)
+        if collection.is_editable and not collection.override_library:
+            collection.objects.link(part)

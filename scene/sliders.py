@@ -71,8 +71,10 @@ def recipe_for_this_model(head: bpy.types.Object) -> Recipe:
 def store_recipe(head: bpy.types.Object, recipe: Recipe) -> None:
     """Records `recipe` as built, and moves the sliders that disagree with it."""
     settings = head.headwright
+    last_mix = built_recipe(head).ancestry if settings.model == MODEL else {}
     values = {name: getattr(recipe, name) for name in _moved(settings, recipe)}
-    if not _same_mix(_mix(settings), recipe.ancestry):
+    # With every share at 0 the head keeps its last mix, and the sliders stay where the artist put them.
+    if not _same_mix(_mix(settings) or last_mix, recipe.ancestry):
         values |= {share: recipe.ancestry.get(name, 0.0) for name, share in SHARES.items()}
     for name, follow in FOLLOWS.items():
         if getattr(settings, follow) != (name in recipe.following):

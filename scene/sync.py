@@ -11,7 +11,7 @@ from ..inference.template import load_template
 from . import images, skin_sync, timer
 from .meshes import has_topology, move_vertices
 from .part_materials import tint_part
-from .part_objects import add_part, parts_of
+from .part_objects import add_part, parts_of, show_parts
 from .properties import deleted_parts, require_head
 from .sliders import built_recipe, recipe_for_this_model, slider_recipe, store_recipe
 from .status import check_writable, note_failure
@@ -75,6 +75,7 @@ def restore_parts(head: bpy.types.Object) -> None:
     recipe = built_recipe(head)
     check_writable(head)
     vertices = geometry(recipe).parts
+    show_parts(head)
     for name in deleted_parts(head):
         add_part(head, name, vertices[name], part_topologies()[name], recipe)
 
