@@ -2,8 +2,10 @@
 
 import contextlib
 import os
-import tempfile
+import secrets
+import shutil
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 from ..inference.errors import HeadwrightError
@@ -14,30 +16,40 @@ RECIPE, BLEND, PREVIEW = "recipe.json", "head.blend", "preview.png"
 MAPS = {name: f"{name}.png" for name in ("albedo", "specular", "roughness", "normal", "displacement")}
 # The recipe is the last to arrive and the first to go, so a folder that has one holds a whole head.
 HEAD_FILES = (*MAPS.values(), BLEND, PREVIEW, RECIPE)
+_REPLACED = "replaced"  # in the draft: the old head's files, until the new ones are all in
+
+
+@dataclass(frozen=True)
+class Draft:
+    """Where a head is written until it is whole."""
+
+    path: Path
+    made_for_it: tuple[Path, ...]  # the folders around it that were not there before, innermost first
+
+    def discard(self) -> None:
+        shutil.rmtree(self.path, ignore_errors=True)
+        for folder in self.made_for_it:
+            with contextlib.suppress(OSError):  # it holds a finished head, or someone else's files
+                folder.rmdir()
 
 
 @contextlib.contextmanager
-def head_folder(folder: Path, force: bool) -> Iterator[Path]:
-    """Gives an empty folder to write a head into, whose files move to `folder` if all goes well."""
+def head_folder(folder: Path, force: bool) -> Iterator[Draft]:
+    """Gives an empty draft to write a head into, whose files move to `folder` if all goes well."""
     with os_errors("write to", folder):
         _check_free(folder, force)
-        missing = [path for path in (folder, *folder.parents) if not os.path.lexists(path)]
+        missing = tuple(path for path in (folder, *folder.parents) if not os.path.lexists(path))
+        # Inside the folder, so that moving is a rename on any mount and needs no other permission.
+        draft = Draft(folder.absolute() / f".headwright-{secrets.token_hex(6)}", missing)
         try:
-            folder.mkdir(parents=True, exist_ok=True)
-            # Inside the folder, so that moving is a rename on any mount and needs no other permission.
-            with tempfile.TemporaryDirectory(prefix=".headwright-", dir=folder) as staging:
-                new, old = Path(staging, "new"), Path(staging, "old")
-                new.mkdir()
-                old.mkdir()
-                yield new
-                with uninterrupted():
-                    _check_free(folder, force)  # another run may have finished meanwhile
-                    _swap(folder, new, old)
-        except BaseException:
-            for path in missing:
-                with contextlib.suppress(OSError):
-                    path.rmdir()
-            raise
+            (draft.path / _REPLACED).mkdir(parents=True)
+            yield draft
+            with uninterrupted():
+                _check_free(folder, force)  # another run may have finished meanwhile
+                _swap(folder, draft.path, draft.path / _REPLACED)
+        finally:
+            with uninterrupted():
+                draft.discard()
 
 
 def _check_free(folder: Path, force: bool) -> None:

@@ -10,7 +10,7 @@ from ..inference.recipe import Recipe
 from ..inference.recipe_file import load_recipe, to_json
 from ..inference.values import control_named
 from .folder import BLEND, HEAD_FILES, MAPS, PREVIEW, RECIPE, head_folder
-from .process import quiet, say
+from .process import exiting_on_signal, quiet, say
 
 _PREVIEW_SIZE, _PREVIEW_SAMPLES = 512, 16
 _NOISY_SAMPLES = 64  # for a build without the denoiser
@@ -19,12 +19,14 @@ _NOISY_SAMPLES = 64  # for a build without the denoiser
 def generate(arguments: argparse.Namespace) -> None:
     recipe = _recipe(arguments.controls, arguments.recipe)
     needs_blender = bool(arguments.formats) or arguments.render
-    with head_folder(arguments.output, arguments.force) as folder:
+    with head_folder(arguments.output, arguments.force) as draft:
+        folder = draft.path
         if needs_blender:
-            _load_blender()
+            with exiting_on_signal(draft.discard):
+                _load_blender()
         asset = _write_maps(recipe, arguments.resolution, arguments.device, folder)
         if needs_blender:
-            with quiet():
+            with exiting_on_signal(draft.discard), quiet():
                 _write_scene(asset, folder, "blend" in arguments.formats, arguments.render)
         (folder / RECIPE).write_bytes(to_json(recipe).encode())
         names = [name for name in HEAD_FILES if (folder / name).exists()]
@@ -72,6 +74,6 @@ def _write_scene(asset: Asset, folder: Path, blend: bool, preview: bool) -> None
     start_empty_file()
     head = add_head(asset.recipe, asset=asset)
     if preview:
-        render(head, folder.absolute() / PREVIEW, _PREVIEW_SIZE, _PREVIEW_SAMPLES if has_denoiser() else _NOISY_SAMPLES)
+        render(head, folder / PREVIEW, _PREVIEW_SIZE, _PREVIEW_SAMPLES if has_denoiser() else _NOISY_SAMPLES)
     if blend:
-        save_blend(head, folder.absolute() / BLEND)
+        save_blend(head, folder / BLEND)

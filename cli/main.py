@@ -6,9 +6,9 @@ from typing import NoReturn
 
 from ..inference.errors import HeadwrightError
 from .parser import UsageError, parse
-from .process import Interrupted, stop_signals
+from .process import Interrupted, fail, stop_signals
 
-FAILED, BAD_USAGE, _SIGNALLED = 1, 2, 128
+FAILED, BAD_USAGE = 1, 2
 
 
 def main(argv: Sequence[str]) -> int:
@@ -28,22 +28,17 @@ def main(argv: Sequence[str]) -> int:
     except SystemExit as stop:  # argparse's way out of --help and --version
         return int(stop.code or 0)
     except UsageError as error:
-        return _fail(error, BAD_USAGE)
+        return fail(error, BAD_USAGE)
     except (HeadwrightError, OSError) as error:
-        return _fail(error, FAILED)
+        return fail(error, FAILED)
     except ImportError as error:
-        return _fail(f"a library did not load: {error}; run 'headwright doctor'", FAILED)
+        return fail(f"a library did not load: {error}; run 'headwright doctor'", FAILED)
     except MemoryError:
-        return _fail("out of memory", FAILED)
+        return fail("out of memory", FAILED)
     except Interrupted as stop:
-        return _fail("interrupted", _SIGNALLED + stop.signal_number)
+        return fail(stop, stop.status)
     return 0
 
 
 def run() -> NoReturn:
     sys.exit(main(sys.argv[1:]))
-
-
-def _fail(cause: object, status: int) -> int:
-    print("headwright: error:", *str(cause).splitlines(), file=sys.stderr)
-    return status

@@ -4,40 +4,60 @@ import contextlib
 import ctypes
 import os
 import signal
+import socket
 import sys
+import threading
 from collections.abc import Callable, Iterator
 
-_received: list[int] = []
+_SIGNALLED = 128  # shells add the signal's number to this
 
 
 class Interrupted(KeyboardInterrupt):
     def __init__(self, signal_number: int) -> None:
-        self.signal_number = signal_number
+        super().__init__("interrupted")
+        self.status = _SIGNALLED + signal_number
 
 
-@contextlib.contextmanager
-def stop_signals() -> Iterator[None]:
+def stop_signals() -> contextlib.AbstractContextManager[None]:
     """Ctrl-C and a scheduler's SIGTERM raise Interrupted, so that both clean up after themselves."""
 
     def stop(number: int, _frame: object) -> None:
-        _received.append(number)
         raise Interrupted(number)
 
-    _received.clear()
-    try:
-        with _handling(stop):
-            yield
-    finally:
-        _received.clear()
+    return _handling(stop)
+
+
+def uninterrupted() -> contextlib.AbstractContextManager[None]:
+    """For a short step that must finish once it has begun."""
+    return _handling(lambda _number, _frame: None)
 
 
 @contextlib.contextmanager
-def uninterrupted() -> Iterator[None]:
-    """For a short step that must finish once it has begun. It does not begin after a signal."""
-    if _received:  # Blender swallows an exception that is raised in one of its callbacks
-        raise Interrupted(_received[0])
-    with _handling(lambda _number, _frame: None):
-        yield
+def exiting_on_signal(clean_up: Callable[[], None]) -> Iterator[None]:
+    """For calls into Blender: a second thread cleans up and ends the process.
+
+    An exception would not do. Python raises none until a render has finished, and Blender then swallows it.
+    """
+    reader, writer = socket.socketpair()  # Windows takes only a socket for the wake-up
+    writer.setblocking(False)
+
+    def watch() -> None:
+        while received := reader.recv(1):
+            if received[0] in (signal.SIGINT, signal.SIGTERM):
+                clean_up()
+                stop = Interrupted(received[0])
+                os._exit(fail(stop, stop.status))
+
+    watcher = threading.Thread(target=watch)
+    earlier = signal.set_wakeup_fd(writer.fileno())
+    with reader, uninterrupted():
+        watcher.start()
+        try:
+            yield
+        finally:
+            signal.set_wakeup_fd(earlier)
+            writer.close()
+            watcher.join()
 
 
 @contextlib.contextmanager
@@ -60,6 +80,12 @@ def say(line: str) -> None:
     """Prints a line, escaping what the terminal cannot show: a path's letters must not fail a finished job."""
     encoding = sys.stdout.encoding or "utf-8"
     print(line.encode(encoding, "backslashreplace").decode(encoding), flush=True)
+
+
+def fail(cause: object, status: int) -> int:
+    """Prints `cause` as one line, and returns `status`."""
+    print("headwright: error:", *str(cause).splitlines(), file=sys.stderr, flush=True)
+    return status
 
 
 @contextlib.contextmanager

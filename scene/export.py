@@ -12,7 +12,9 @@ _SIZE, _SAMPLES = 1024, 64
 
 
 def start_empty_file() -> None:
-    """Discards the open file for an empty one. The user's startup file is not read; preferences are not touched."""
+    """Discards the open file for an empty one. The user's startup file is not read; preferences are not saved."""
+    if "cycles" not in bpy.context.preferences.addons:
+        bpy.ops.preferences.addon_enable(module="cycles")
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
 
 
@@ -22,6 +24,7 @@ def save_blend(head: bpy.types.Object, path: Path) -> None:
     use_cycles(scene, _SIZE, _SAMPLES)
     scene.render.filepath = "//render"
     camera = set_up_lookdev(scene, head)
+    bpy.context.view_layer.objects.active = head  # the panel shows the active head
     for screen in bpy.data.screens:
         for space in (area.spaces.active for area in screen.areas if area.type == "VIEW_3D"):
             # The default view is set for a two-metre cube.

@@ -3,6 +3,7 @@
 import errno
 import os
 import signal
+import subprocess
 import sys
 from pathlib import Path
 
@@ -19,9 +20,9 @@ def content(folder):
 
 
 def write(folder, force, names=("albedo.png", "recipe.json")):
-    with head_folder(folder, force) as staging:
+    with head_folder(folder, force) as draft:
         for name in names:
-            (staging / name).write_text("new")
+            (draft.path / name).write_text("new")
 
 
 @pytest.fixture
@@ -62,8 +63,8 @@ def test_force_does_not_delete_a_folder_with_a_files_name(tmp_path):
 
 
 def test_a_head_that_another_run_wrote_meanwhile_is_kept(tmp_path):
-    with pytest.raises(HeadwrightError, match="already exists"), head_folder(tmp_path, force=False) as staging:
-        (staging / "recipe.json").write_text("late")
+    with pytest.raises(HeadwrightError, match="already exists"), head_folder(tmp_path, force=False) as draft:
+        (draft.path / "recipe.json").write_text("late")
         write(tmp_path, force=False)
     assert content(tmp_path) == {"albedo.png": "new", "recipe.json": "new"}
 
@@ -87,19 +88,12 @@ def full_disk():
     raise OSError(errno.ENOSPC, "No space left on device")
 
 
-def swallowed_interrupt():
-    """As when the signal arrives in one of Blender's callbacks."""
-    with pytest.raises(KeyboardInterrupt):
-        signal.raise_signal(signal.SIGINT)
-
-
 @pytest.mark.parametrize(
     ("mishap", "status", "cause"),
     [
         (full_disk, 1, "No space left"),
         (lambda: signal.raise_signal(signal.SIGINT), 130, "interrupted"),
         (lambda: signal.raise_signal(signal.SIGTERM), 143, "interrupted"),
-        (swallowed_interrupt, 130, "interrupted"),
     ],
 )
 @pytest.mark.parametrize("output", [".", "new/nested"])
@@ -114,6 +108,22 @@ def test_a_run_that_is_cut_short_leaves_all_as_it_was(old_head, monkeypatch, cap
     error = capsys.readouterr().err
     assert cause in error and error.count("\n") == 1
     assert content(old_head) == before and signal.getsignal(signal.SIGINT) == handler
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+def test_ctrl_c_stops_a_render_that_would_take_hours(old_head):
+    script = """
+import os, signal, sys, threading, bpy
+from headwright.cli import generate, main
+generate._PREVIEW_SIZE, generate._PREVIEW_SAMPLES, generate._NOISY_SAMPLES = 2048, 60000, 60000
+press = threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT))
+bpy.app.handlers.render_pre.append(bpy.app.handlers.persistent(lambda *_: press.start()))
+sys.exit(main.main(["generate", "--render", "--force", "-o", sys.argv[1]]))
+"""
+    before = content(old_head)
+    result = subprocess.run([sys.executable, "-P", "-c", script, old_head], capture_output=True, text=True, timeout=120)
+    assert (result.returncode, result.stderr) == (130, "headwright: error: interrupted\n")
+    assert content(old_head) == before
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such permissions")
