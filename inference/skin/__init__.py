@@ -23,7 +23,12 @@ def skin_maps(recipe: Recipe, resolution: int = 1024, device: str = "auto") -> S
         raise HeadwrightError(f"resolution must be one of {', '.join(map(str, RESOLUTIONS))}, not {quoted(resolution)}")
     layers = build_layers(recipe, _PAINTED_SIZE, device, draft=False)
     height, fine = relief(recipe, layers)
-    maps = [albedo_map(recipe, layers), *shine_maps(recipe, layers, fine), normal_map(height), displacement_map(height)]
+    maps: list[np.ndarray] = [
+        albedo_map(recipe, layers),
+        *shine_maps(recipe, layers, fine),
+        normal_map(height),
+        displacement_map(height),
+    ]
     if resolution != _PAINTED_SIZE:
         maps = [cv2.resize(image, (int(resolution),) * 2, interpolation=cv2.INTER_CUBIC) for image in maps]
     return SkinMaps(*maps)

@@ -14,13 +14,13 @@ from .brows import brow_window
 from .hair import beard_window, shaved_shadow
 from .layers import Layers
 from .noise import grain
-from .pigment import BLOOD, MELANIN, VEINS, broad_pigments, fine_pigments
-from .planes import ramp, resized, step, weighted
+from .pigment import BLOOD, VEINS, broad_pigments, fine_pigments, melanin_colour
+from .planes import blurred, ramp, resized, step, weighted
 from .tone import lab_to_srgb, linear_to_srgb, tone_lab
 
 # A crease is darker than its banks even in flat light, and warm, as light reaches it through the skin.
 _CREASE = np.array([0.85, 1.05, 1.1], np.float32)
-_ROOTS = np.array([1.12, 0.92, 0.74], np.float32)  # dark hair seen through skin is cooler than the skin
+_ROOTS = np.array([1.1, 0.95, 0.8], np.float32)  # dark hair seen through skin is cooler than the skin
 _MOUTH, _CONJUNCTIVA = (92, 36, 38), (176, 98, 94)  # sRGB
 
 
@@ -51,24 +51,25 @@ def _skin(recipe: Recipe, layers: Layers) -> Floats:
     tone = np.log(lab_to_srgb(tone_lab(recipe.skin_tone, recipe.undertone)))
     melanin, blood, veins = broad_pigments(recipe, small)
     fine_melanin, fine_blood = fine_pigments(recipe, size)
+    absorbs = melanin_colour(recipe.skin_tone)
 
-    # Roots show as far as they are darker than the skin, and white ones not at all.
-    showing = (0.25 + 0.75 * ramp(recipe.hair_color, 0.0, 0.8)) * (1 - 0.6 * recipe.graying)
+    # Roots show as far as they are darker than the skin.
+    showing = (0.45 + 0.55 * ramp(recipe.hair_color, 0.0, 0.7)) * (1 - 0.45 * recipe.graying)
     shadow = resized(shaved_shadow(recipe, small) * np.float32(showing), size)
     shadow *= 1 + _follicle_contrast(size) * grain(recipe.skin_seed, "roots", size)
     roots = 1 + (_ROOTS - 1) * (1 - 0.7 * ramp(recipe.skin_tone, 4, 8))
 
-    folds = weighted([(0.34, wrinkles.soft), (0.11, resized(wrinkles.broad, size // 2))])
-    crease = weighted([(0.6, wrinkles.sharp), (1.0, resized(folds, size))])
+    folds = weighted([(0.29, wrinkles.soft), (0.14, resized(wrinkles.broad, size // 2))])
+    crease = weighted([(0.5, wrinkles.sharp), (1.0, resized(folds, size))])
     crease[face_window(size)] -= layers.face.lines * (0.65 + 0.7 * face_field("sockets", size))
 
     image = np.empty((3, size, size), np.float32)
     for c in range(3):
-        broad = weighted([(-MELANIN[c], melanin), (-BLOOD[c], blood), (-VEINS[c], veins)])
+        broad = weighted([(-absorbs[c], melanin), (-BLOOD[c], blood), (-VEINS[c], veins)])
         broad += _fixed_colour(small)[c] + tone[c]
         broad[face_window(small)] += layers.face.colour[c]
         plane = resized(broad, size)
-        for weight, amount in (MELANIN, fine_melanin), (BLOOD, fine_blood), (_CREASE, crease), (roots, shadow):
+        for weight, amount in (absorbs, fine_melanin), (BLOOD, fine_blood), (_CREASE, crease), (roots, shadow):
             cv2.scaleAdd(amount, -float(weight[c]), plane, dst=plane)
         cv2.exp(plane, dst=image[c])
     return image
@@ -91,10 +92,15 @@ def _lay_hair(image: Floats, recipe: Recipe, depths: tuple[Floats, Floats], wind
     """Hairs of both colours lie through each other, so their cover is shared out by their optical depths."""
     pigmented, white = depths
     colours = (linear_to_srgb(hair_albedo(recipe.hair_color, recipe.hair_redness, graying)) for graying in (0, 1))
+    # Light passes through pale hair, so it hides less.
+    pigmented, white = pigmented * np.float32(0.72 + 0.28 * ramp(recipe.hair_color, 0.1, 0.7)), white * np.float32(0.7)
     total = pigmented + white + np.float32(1e-6)
     clear = cv2.exp(-total)
     cover = (1 - clear) / total
-    pigmented, white = pigmented * cover, white * cover
+    # Where hairs bunch, pigmented ones look deeper and white ones brighter. Without this, pale hair is flat paint.
+    bunched = np.minimum(total / blurred(total, len(image[0]) / 500), np.float32(1.6))
+    pigmented, white = pigmented * cover * (1.3 - 0.48 * bunched), white * cover * (0.45 + 0.5 * bunched)
+    clear *= 0.7 + 0.3 * clear  # hair shades the skin under it
     for plane, dark, light in zip(image[:, *window], *colours, strict=True):
         plane *= clear
         plane += weighted([(dark, pigmented), (light, white)])

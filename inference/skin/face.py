@@ -31,11 +31,13 @@ def lay_out(canvas: Floats, size: int, colour_size: int) -> Face:
     broad = np.stack([(blurred(plane * skin, 1.0) + 0.05 * blurred(plane * skin, 4.0)) / support for plane in small])
     detail = (canvas - resized(broad, side)) * field("canvas_skin", side)
     grey = detail.mean(0)
+    # Bright detail is mostly a highlight that de-lighting missed.
+    lines = np.minimum(grey, 0.5 * grey)
     broad -= (broad * skin).sum((1, 2), keepdims=True) / skin.sum()
     colour = resized(_COLOUR_GAIN * broad, 2 * _BROAD) + resized(detail - grey, 2 * _BROAD)
     return Face(
         np.stack([_remapped(plane, colour_size) for plane in colour]) * face_field("colour_trust", colour_size),
-        _remapped(grey, size) * face_field("detail_trust", size),
+        _remapped(lines, size) * face_field("detail_trust", size),
     )
 
 

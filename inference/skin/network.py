@@ -8,7 +8,7 @@ from ..asset import Floats
 from ..controls import ANCESTRIES
 from ..recipe import Recipe
 from ..sessions import open_session
-from .seeds import stream
+from .seeds import white_noise
 
 TRUNK_FILE, DETAIL_FILE = "skin_trunk.onnx", "skin_detail.onnx"
 _NOISE_SIZES = (64, 128, 256, 512)
@@ -45,8 +45,7 @@ def _trunk(code: tuple[float, ...], conditions: tuple[float, ...], device: str) 
 @functools.lru_cache(maxsize=2)
 def _detail(code: tuple[float, ...], conditions: tuple[float, ...], device: str, skin_seed: int) -> Floats:
     style, features, _ = _trunk(code, conditions, device)
-    random = stream(skin_seed, "generator")
-    noise = {f"noise{size}": random.standard_normal((1, 2, size, size), np.float32) for size in _NOISE_SIZES}
+    noise = {f"noise{size}": white_noise(skin_seed, f"generator {size}", 1, 2, size, size) for size in _NOISE_SIZES}
     return _log_ratio(open_session(DETAIL_FILE, device).run({"style": style, "features": features} | noise)[0])
 
 

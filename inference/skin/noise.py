@@ -7,44 +7,39 @@ import numpy as np
 
 from ..asset import Floats
 from .atlas import field
-from .planes import blurred, resized
-from .seeds import stream
+from .planes import blurred
+from .seeds import white_noise
 
 _LATTICE = 256
 _SLICE_SHIFT = (37, 17)  # where in the flat lattice the next slice of the volume lies
 
 
-@functools.lru_cache(maxsize=16)
+@functools.lru_cache(maxsize=12)
 def mottle(skin_seed: int, cell: float, size: int) -> Floats:
     """(2, size, size) two noises with blotches `cell` millimetres across. They fill space, so they have no seam."""
-    lattice = stream(skin_seed, f"mottle {cell}").standard_normal((_LATTICE, _LATTICE, 2), np.float32)
-    below, above, upward = _lookup(cell, size)
-    lower, upper = (
-        cv2.remap(lattice, *place, cv2.INTER_LINEAR, borderMode=cv2.BORDER_WRAP) for place in (below, above)
-    )
-    return np.stack([(lower[..., i] + upward * (upper[..., i] - lower[..., i])) * np.float32(1.7) for i in range(2)])
+    lattice = white_noise(skin_seed, f"mottle {cell}", _LATTICE, _LATTICE, 2)
+    across, down = _SLICE_SHIFT
+    tiled = cv2.copyMakeBorder(lattice, 0, down + 1, 0, across + 1, cv2.BORDER_WRAP)
+    slices = cv2.merge([tiled[:-down, :-across], tiled[down:, across:]])
+    x, y, weights = _lookup(cell, size)
+    values = np.stack(cv2.split(cv2.remap(slices, x, y, cv2.INTER_LINEAR)))
+    return values[:2] * weights[0] + values[2:] * weights[1]
 
 
-@functools.lru_cache(maxsize=8)
+@functools.lru_cache(maxsize=4)
 def grain(skin_seed: int, purpose: str, size: int) -> Floats:
     """(size, size) noise one texel across: too fine for the layout's seam or stretch to show."""
-    speckle = np.frombuffer(stream(skin_seed, purpose).bytes(size * size), np.uint8).reshape(size, size)
-    return blurred(speckle.astype(np.float32), 0.55) * np.float32(1 / 40) - np.float32(127.5 / 40)
+    return blurred(white_noise(skin_seed, purpose, size, size), 0.55) * np.float32(1.85)
 
 
 @functools.cache
-def _lookup(cell: float, size: int) -> tuple[tuple[np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray], Floats]:
-    """Each texel's place in the two slices of the lattice around it, and the weight of the upper slice."""
+def _lookup(cell: float, size: int) -> tuple[Floats, Floats, Floats]:
+    """Each texel's place in the lattice, and the weights of the slices below and above it."""
     # A lattice that is turned against the head's axes shows no rows, and no symmetry between the cheeks.
     turn = cv2.Rodrigues(np.array([0.9, 0.5, 0.3]) + cell)[0]
-    place = np.tensordot(turn / cell, resized(field("position", 256), size), 1).astype(np.float32)
+    place = np.einsum("ij,jyx->iyx", (turn / cell).astype(np.float32), field("position", size))
     corner = np.floor(place)
     within = place - corner
     within += 0.5 * (within * within * (3 - 2 * within) - within)
-
-    def in_slice(level: Floats) -> tuple[np.ndarray, np.ndarray]:
-        x, y = ((corner[i] + within[i] + _SLICE_SHIFT[i] * level) % _LATTICE for i in range(2))
-        whole, fraction = cv2.convertMaps(x, y, cv2.CV_16SC2)
-        return whole, fraction
-
-    return in_slice(corner[2]), in_slice(corner[2] + 1), within[2]
+    x, y = ((corner[i] + _SLICE_SHIFT[i] * corner[2]) % _LATTICE + within[i] for i in range(2))
+    return x, y, np.float32(1.7) * np.stack([1 - within[2], within[2]])

@@ -9,7 +9,7 @@ from ..asset import Floats
 from ..hair_color import hair_albedo
 from ..recipe import Recipe
 from .atlas import Window, field
-from .planes import paint, ramp, step
+from .planes import paint, ramp, step, weighted
 from .seeds import leaning, stream
 from .tone import lab_to_srgb, linear_to_srgb, lip_colours, tone_lab
 
@@ -20,7 +20,7 @@ _SHADE = np.array([0.85, 1.05, 1.05], np.float32)[:, None, None]
 
 
 def mouth_window(size: int) -> Window:
-    return slice(size * 16 // 32, size * 23 // 32), slice(size * 13 // 32, size * 19 // 32)
+    return slice(size * 16 // 32, size * 24 // 32), slice(size * 12 // 32, size * 20 // 32)
 
 
 def eye_window(size: int) -> Window:
@@ -37,13 +37,18 @@ def paint_openings(image: Floats, recipe: Recipe) -> None:
     _paint_lips(image[:, *mouth_window(size)], recipe, size)
     _paint_lids(image[:, *eye_window(size)], recipe, size)
     nose = image[:, *nose_window(size)]
-    nose *= 1 - 0.72 * _SHADE * field("nostrils", size)[nose_window(size)]
+    nose *= 1 - np.array([0.56, 0.72, 0.72], np.float32)[:, None, None] * nostril_mask(size)
+
+
+def nostril_mask(size: int) -> Floats:
+    """0 to 1, in `nose_window`."""
+    return step(field("nostril_distance", size)[nose_window(size)], 1.6, -3.6)
 
 
 def lip_mask(recipe: Recipe, size: int) -> Floats:
     """The vermilion, 0 to 1, in `mouth_window`. Its border blurs and draws in with age."""
     old, window = ramp(recipe.age, 35, 80), mouth_window(size)
-    border = -0.2 - 0.4 * recipe.gender - 1.2 * old + 0.2 * leaning(recipe.skin_seed, "lip border")
+    border = -0.2 - 0.6 * recipe.gender - 1.6 * old + 0.2 * leaning(recipe.skin_seed, "lip border")
     soft = 1.1 + 0.45 * recipe.gender + 0.6 * old
     edge = field("lip_distance", size)[window] + 0.16 * lip_lines(recipe.skin_seed, size)
     # The lower lip fades into the skin more gently than the upper, and both pale towards the corners.
@@ -57,7 +62,7 @@ def lip_lines(skin_seed: int, size: int) -> Floats:
     height, width = field("lip_distance", size)[mouth_window(size)].shape
     random = stream(skin_seed, "lip lines")
     coarse, fine = (random.standard_normal(shape, np.float32) for shape in ((18, 72), (40, 130)))
-    return sum(0.75 * cv2.resize(noise, (width, height), interpolation=cv2.INTER_CUBIC) for noise in (coarse, fine))
+    return weighted((0.75, cv2.resize(n, (width, height), interpolation=cv2.INTER_CUBIC)) for n in (coarse, fine))
 
 
 def _paint_lips(image: Floats, recipe: Recipe, size: int) -> None:
@@ -70,7 +75,7 @@ def _paint_lips(image: Floats, recipe: Recipe, size: int) -> None:
     lips[:] = lower[:, None, None]
     paint(lips, upper, np.maximum(field("upper_lip", size)[window], 0.6 * rim))
     paint(lips, moist, step(inward, 5.5, 0.5) * (1 - 0.5 * field("upper_lip", size)[window]) * (1 - rim))
-    paint(lips, 0.8 * _WET, step(inward, 0.0, -3.0))
+    paint(lips, 0.7 * _WET, step(inward, -0.3, -3.5))
     lips *= 1 + 0.035 * lip_lines(recipe.skin_seed, size)
     image += mask * (lips - image)
     corners = field("mouth_corners", size)[window]
@@ -82,11 +87,11 @@ def _paint_lids(image: Floats, recipe: Recipe, size: int) -> None:
     distance, upper = field("lid_distance", size)[window], field("upper_lid", size)[window]
     tone = lab_to_srgb(tone_lab(recipe.skin_tone, recipe.undertone))
     dark = ramp(recipe.skin_tone, 4, 9)
-    paint(image, _WET + (0.3 + 0.4 * dark) * (tone - _WET), 0.8 * step(distance, 1.6, 0.2))
-    paint(image, _WET, step(distance, -0.6, -2.2))
+    paint(image, _WET + (0.35 + 0.5 * dark) * (tone - _WET), 0.8 * step(distance, 1.6, 0.2))
+    paint(image, (0.92 - 0.3 * dark) * _WET, step(distance, -1.0, -3.0))
     # The roots of the lashes and the shadow among them: a line on the upper lid, a trace on the lower.
     lashes = linear_to_srgb(hair_albedo(0.5 + 0.5 * recipe.hair_color, recipe.hair_redness))
-    strength = (1 - 0.3 * recipe.gender) * (1 - 0.25 * ramp(recipe.age, 40, 80))
-    above = step(distance, 4.6 - 1.4 * recipe.gender, 1.0) * step(distance, -1.2, -0.2) * upper
+    strength = (1 - 0.42 * recipe.gender) * (1 - 0.25 * ramp(recipe.age, 40, 80))
+    above = step(distance, 4.2 - 1.1 * recipe.gender, 0.7) * step(distance, -1.2, -0.2) * upper
     below = step(distance, 4.2, 1.6) * step(distance, 0.5, 1.5) * (1 - upper)
-    paint(image, lashes, np.float32(strength) * (0.9 * above + (0.36 - 0.1 * recipe.gender) * below))
+    paint(image, lashes, np.float32(strength) * (0.9 * above + (0.25 - 0.04 * recipe.gender) * below))

@@ -3,6 +3,8 @@
 An amount of 0.1 takes about a tenth off the sRGB channel that the pigment absorbs most.
 """
 
+import functools
+
 import numpy as np
 
 from ..asset import Floats
@@ -14,11 +16,16 @@ from .seeds import leaning, stream
 from .strokes import scatter
 
 # What each takes from the logarithm of sRGB.
-MELANIN = np.array([0.62, 0.88, 1.15], np.float32)
 BLOOD = np.array([0.12, 1.0, 0.82], np.float32)
 VEINS = np.array([1.0, 1.0, 0.68], np.float32)
 
 _MAX_MOLES = 44
+
+
+def melanin_colour(skin_tone: float) -> Floats:
+    """What melanin takes from the logarithm of sRGB. A little of it is golden, and much of it nearly grey."""
+    dark = ramp(skin_tone, 2, 8)
+    return np.array([0.48 + 0.3 * dark, 0.86 + 0.06 * dark, 1.28 - 0.26 * dark], np.float32)
 
 
 def sun_damage(recipe: Recipe) -> float:
@@ -39,12 +46,12 @@ def broad_pigments(recipe: Recipe, size: int) -> tuple[Floats, Floats, Floats]:
     large, medium = resized(mottle(seed, 19.0, 96), size), mottle(seed, 6.5, size)
     uneven = varied("unevenness", 0.22) * (0.8 + 0.2 * recipe.gender + 0.7 * old)
     lids = varied("dark lids", 0.25) * (1.15 - 0.25 * recipe.gender + 0.3 * old)
-    tired =  varied("tired eyes", 0.4) * (0.85 + 0.5 * old)
+    tired = varied("tired eyes", 0.4) * (0.85 + 0.5 * old)
     melanin = regions(
         sockets=(0.085 + 0.04 * dark) * lids,
         under_eyes=(0.025 + 0.06 * dark) * tired,
         mouth_corners=0.05 + 0.06 * dark,
-muzzle=(0.012 + 0.11 * dark) * varied("dark muzzle", 0.4),
+        muzzle=(0.012 + 0.11 * dark) * varied("dark muzzle", 0.4),
         forehead=0.005 + 0.04 * dark + 0.02 * leaning(seed, "tanned forehead"),
         cheeks=-0.05 * dark,
         sunlit=-0.02 - 0.04 * dark,
@@ -53,7 +60,7 @@ muzzle=(0.012 + 0.11 * dark) * varied("dark muzzle", 0.4),
     ruddy = varied("ruddiness", 0.38) * (1 - 0.6 * dark)
     flush = regions(
         nose_wings=0.04 * ruddy,
-cheeks=0.045 * ruddy * varied("flushed cheeks", 0.25),
+        cheeks=0.045 * ruddy * varied("flushed cheeks", 0.25),
         nose=(0.035 + 0.015 * recipe.gender + 0.015 * old) * ruddy,
         chin=0.03 * ruddy,
         ears=0.085 * ruddy**0.5,
@@ -66,11 +73,11 @@ cheeks=0.045 * ruddy * varied("flushed cheeks", 0.25),
 
 
 def fine_pigments(recipe: Recipe, size: int) -> tuple[Floats, Floats]:
-    """Melanin and blood, each (size, size): speckle, freckles, age spots and moles."""
+    """Melanin and blood, each (size, size): speckle, blemishes, freckles, age spots and moles."""
     seed, old, dark = recipe.skin_seed, sun_damage(recipe), ramp(recipe.skin_tone, 3, 7.5)
     speckle, spots = mottle(seed, 2.1, size // 2), mottle(seed, 4.7, size // 2)
-    sunlit, rough = field("sunlit", size // 2), 0.8 + 0.3 * recipe.gender + 0.6 * old
-    melanin = [(0.013 * rough, speckle[0])]
+    sunlit, rough = field("sunlit", size // 2), 0.8 + 0.4 * recipe.gender + 0.45 * old
+    melanin = [(0.016 * rough, speckle[0])]
     if old > 0:
         # The level that the noise must pass sinks with age, so each spot appears, spreads and darkens.
         level = weighted([(1.0, spots[0]), (0.42, speckle[1]), (0.9, sunlit)])
@@ -79,31 +86,41 @@ def fine_pigments(recipe: Recipe, size: int) -> tuple[Floats, Floats]:
         [(0.012 * rough, field("pores", size // 2)), (0.012 * rough, field("cheeks", size // 2))]
     )
     blood += np.float32(0.006 * rough) * speckle[1]
+    level = weighted([(1.0, speckle[0]), (0.6, spots[1]), (0.7, field("pores", size // 2))])
+    start = 3.2 - 0.3 * leaning(seed, "blemishes") - 0.3 * ramp(recipe.age, 30, 16)
+    blood += np.float32(0.11) * step(level, start, start + 1.4)
     fine = resized(weighted(melanin), size)
     if recipe.freckles > 0:
-        level = weighted([(1.0, resized(mottle(seed, 1.6, size // 2)[0], size)), (1.5, field("sunlit", size))])
-        start = 3.1 - 2.1 * recipe.freckles**0.5
+        level = weighted([(1.0, resized(mottle(seed, 1.15, size * 5 // 8)[0], size)), (1.7, field("sunlit", size))])
+        start = 3.1 - 2.05 * recipe.freckles**0.5
         fine += np.float32(0.21 * recipe.freckles**0.3) * step(level, start, start + 2.2)
-    fine += np.float32(0.015 * rough * size / 1024) * grain(seed, "pigment", size)
+    fine += np.float32(0.02 * rough * size / 1024) * grain(seed, "pigment", size)
     _add_moles(fine, recipe)
     return fine, resized(blood * np.float32(1 - 0.5 * dark), size)
 
 
 def _add_moles(melanin: Floats, recipe: Recipe) -> None:
-    size, random = len(melanin), stream(recipe.skin_seed, "moles")
-    places = scatter(random, _MAX_MOLES, _mole_ground())
-    radii, darkness = 0.4 + 1.0 * random.random(_MAX_MOLES) ** 4, random.uniform(0.2, 0.65, _MAX_MOLES)
-    shown = np.clip(recipe.moles * _MAX_MOLES - random.permutation(_MAX_MOLES), 0, 1)
-    texel_mm = sample("millimetres", places) / size
-    for i in np.flatnonzero(shown):
-        x, y = places[:, i] * size - 0.5
-        rows, columns = (slice(max(0, int(at) - 10), min(size, int(at) + 11)) for at in (y, x))
-        down, across = np.ogrid[rows, columns]
-        distance = np.hypot((across - x) * texel_mm[0, i], (down - y) * texel_mm[1, i])
-        edge = 0.2 + 0.5 * texel_mm[0, i]
-        melanin[rows, columns] += shown[i] * darkness[i] * step(distance, radii[i] + edge, radii[i] - edge)
+    """The control lets the seed's moles in one after another."""
+    rows, columns, darkness = _moles(recipe.skin_seed, len(melanin))
+    shown = np.clip(recipe.moles * _MAX_MOLES - np.arange(_MAX_MOLES, dtype=np.float32), 0, 1)
+    melanin[rows, columns] += shown[:, None, None] * darkness
 
 
+@functools.lru_cache(maxsize=4)
+def _moles(skin_seed: int, size: int) -> tuple[np.ndarray, np.ndarray, Floats]:
+    """The rows, columns and melanin of a small square of texels for each mole."""
+    random, each = stream(skin_seed, "moles"), (_MAX_MOLES, 1, 1)
+    places = scatter(random, _MAX_MOLES, _mole_ground())[:, random.permutation(_MAX_MOLES)]
+    radius, darkness = 0.4 + random.random(each) ** 4, random.uniform(0.2, 0.65, each)
+    x, y = (places * size - 0.5).reshape(2, *each)
+    width, height = sample("millimetres", places).reshape(2, *each) / size
+    around = np.arange(-(size // 128), size // 128 + 1)
+    rows, columns = y.round().astype(int) + around[:, None], x.round().astype(int) + around
+    outside = (np.hypot((columns - x) * width, (rows - y) * height) - radius) / (0.2 + 0.5 * width)
+    return rows.clip(0, size - 1), columns.clip(0, size - 1), (darkness * step(outside, 1, -1)).astype(np.float32)
+
+
+@functools.cache
 def _mole_ground() -> Floats:
     """Moles are spread over the face and neck, thinly on the scalp, and keep off lids and lips."""
     clear = (field("lid_distance", 256) > 6) & (field("lip_distance", 256) > 3)

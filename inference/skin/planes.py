@@ -27,7 +27,7 @@ def step(x: Floats, zero_at: float, one_at: float) -> Floats:
     """A smooth step."""
     t = x - np.float32(zero_at)
     t *= np.float32(1 / (one_at - zero_at))
-    np.clip(t, 0, 1, out=t)
+    t.clip(0, 1, out=t)
     return t * t * (3 - 2 * t)
 
 

@@ -31,9 +31,18 @@ def splat(places: Floats, amounts: Floats, size: int, window: Window) -> Floats:
 def scatter(random: np.random.Generator, count: int, where: Floats) -> Floats:
     """Places (2, count) spread evenly over the skin where a mask (256, 256) is set."""
     size = len(where)
-    area = np.cumsum(where * stored("outer_skin") / _texels_per_square_mm(size), dtype=np.float64)
+    area = np.cumsum(_areas(where), dtype=np.float64)
     row, column = np.divmod(np.searchsorted(area, (np.arange(count) + random.random(count)) * (area[-1] / count)), size)
     return ((np.stack([column, row]) + random.random((2, count))) / size).astype(np.float32)
+
+
+def area_of(where: Floats) -> float:
+    """Square millimetres of skin under a mask (256, 256)."""
+    return float(_areas(where).sum())
+
+
+def _areas(where: Floats) -> Floats:
+    return where * stored("outer_skin") / _texels_per_square_mm(len(where))
 
 
 @functools.cache

@@ -21,18 +21,18 @@ _SKIN = np.array(
 )
 _LOWER_LIP = np.array(
     [
-        (57.5, 55.0, 52.5, 50.0, 46.5, 42.5, 38.0, 33.0, 27.5, 22.5),
-        (23.5, 23.5, 23.0, 22.0, 20.5, 18.5, 16.0, 13.5, 11.0, 8.5),
+        (55.0, 52.5, 50.0, 47.5, 44.0, 40.5, 36.5, 32.0, 27.0, 22.0),
+        (22.5, 22.5, 22.0, 21.0, 19.5, 18.5, 16.0, 13.5, 11.0, 8.5),
         (8.5, 9.5, 10.5, 11.0, 11.5, 11.0, 9.5, 7.5, 5.5, 3.5),
     ]
 )
-_HUE_SWING = np.radians(8)  # from a neutral undertone to either end
+_HUE_SWING = np.radians(7)  # from a neutral undertone to either end
 
 
 def tone_lab(skin_tone: float, undertone: float) -> Lab:
     """CIE L*a*b* (D65) of the skin's albedo, for the controls of those names."""
     lightness, a, b = _at(_SKIN, skin_tone)
-    chroma, hue = np.hypot(a, b) * (1 + 0.08 * undertone), np.arctan2(b, a) + _HUE_SWING * undertone
+    chroma, hue = np.hypot(a, b) * (1 + 0.06 * undertone), np.arctan2(b, a) + _HUE_SWING * undertone
     return float(lightness), float(chroma * np.cos(hue)), float(chroma * np.sin(hue))
 
 
@@ -43,12 +43,12 @@ def lip_colours(recipe: Recipe) -> tuple[Floats, Floats, Floats]:
     lower += (1.8 * leaning(seed, "lip lightness"), 0, 1.5 * recipe.undertone + leaning(seed, "lip warmth"))
     # Lips stand out most on young women, and fade towards the skin, and towards mauve, with age.
     old = ramp(recipe.age, 30, 80)
-    contrast = (1.08 - 0.26 * recipe.gender + 0.12 * leaning(seed, "lip colour")) * (1 - 0.4 * old)
-    lower = skin + contrast * (lower - skin) - old * np.array([5.0, 0, 2.5])
+    contrast = (1.05 - 0.3 * recipe.gender + 0.12 * leaning(seed, "lip colour")) * (1 - 0.4 * old)
+    lower = skin + contrast * (lower - skin) - old * np.array([5.0, 0, 2.5]) - (2 * recipe.gender, 0, 0)
     # On dark skin melanin reaches over the upper lip and the rim of the lower.
     two_toned = dark * (1 + 0.3 * leaning(seed, "two-toned lips"))
-    upper = lower - np.array([1.5, 1.5, -0.5]) - two_toned * np.array([3.5, 3.5, 1.0])
-    moist = lower + np.array([-2.0, 4.5, 0]) + two_toned * np.array([8.0, 3.5, 1.0])
+    upper = lower - np.array([-0.5, 1.0, -0.5]) - two_toned * np.array([4.5, 3.5, 1.0])
+    moist = lower + np.array([-2.0, 4.5, 0]) + two_toned * np.array([7.0, 2.0, 0.0])
     return lab_to_srgb(upper), lab_to_srgb(lower), lab_to_srgb(moist)
 
 

@@ -18,8 +18,7 @@ from .strokes import scatter, splat
 _WIDTHS = (0.3, 0.95, 2.8)  # millimetres: the sigma of a crease's bottom, its shoulders and the broad fold
 _MM_ACROSS = 370  # the map's width in millimetres, at the scale of the face
 _CANVAS_MM = 0.32
-_YEARS_TO_DEEPEN = 38
-_CRINKLES = 8000
+_YEARS_TO_DEEPEN = 36
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,7 @@ def skin_age(recipe: Recipe) -> float:
 
 def wrinkles(recipe: Recipe, size: int, draft: bool) -> Wrinkles:
     age, lines = skin_age(recipe), creases(recipe.skin_seed, size // 7)
-    grown = np.clip((age - lines.onset) / _YEARS_TO_DEEPEN, 0, 1.15) ** 1.2
+    grown = np.clip((age - lines.onset) / _YEARS_TO_DEEPEN, 0, 1.25)
     places = canvas_to_uv(lines.places)
     spacing = _CANVAS_MM * np.linalg.norm(np.gradient(lines.places, axis=2), axis=0)
     layers = []
@@ -47,9 +46,10 @@ def wrinkles(recipe: Recipe, size: int, draft: bool) -> Wrinkles:
         layer[window] = blurred(splat(places, volume, side, window), width * side / _MM_ACROSS)
         layers.append(layer)
     sharp, soft, broad = layers
-    soft += np.float32(0.03 + 0.3 * ramp(age, 30, 80)) * _neck_lines(recipe.skin_seed, size // 2)
+    soft += np.float32(0.03 + 0.45 * ramp(age, 30, 80)) * _neck_lines(recipe.skin_seed, size // 2)
     if age > 35 and not draft:
-        cv2.scaleAdd(_crinkles(recipe.skin_seed, size), ramp(age, 35, 82) ** 1.5, sharp, dst=sharp)
+        cv2.scaleAdd(_crinkles(recipe.skin_seed, size), 1.25 * ramp(age, 35, 80) ** 1.5, sharp, dst=sharp)
+        soft += np.float32(ramp(age, 50, 80)) * _furrows(recipe.skin_seed, size // 2)
     return Wrinkles(sharp, soft, broad)
 
 
@@ -69,16 +69,38 @@ def _throat(size: int) -> Floats:
 
 @functools.lru_cache(maxsize=2)
 def _crinkles(skin_seed: int, size: int) -> Floats:
-    """The fine criss-cross of old skin: short grooves at a small angle to either side of the tension lines."""
-    random = stream(skin_seed, "crinkles")
-    ground = step(stored("hairline"), 10, -15) * (1 - stored("ears")) * (1 - 0.85 * stored("nose"))
-    roots = scatter(random, _CRINKLES, ground * (0.5 + stored("colour_trust") + stored("under_eyes")))
+    """The fine criss-cross of old skin."""
+    thick = 0.5 + stored("colour_trust") + stored("muzzle") + stored("cheeks") - 0.5 * stored("forehead")
+    return _grooves(stream(skin_seed, "crinkles"), _bare() * thick, size, count=8000, length=6, section=0.03, cross=0.3)
+
+
+@functools.lru_cache(maxsize=2)
+def _furrows(skin_seed: int, size: int) -> Floats:
+    """The longer lines of slack skin on the sides of the face and on the throat, beyond the canvas's creases."""
+    ground = _bare() * (1 - stored("t_zone")) ** 2 * (1 - stored("sockets")) * (1 - 0.6 * stored("neck"))
+    return _grooves(stream(skin_seed, "furrows"), ground, size, count=800, length=20, section=0.17, cross=0.15)
+
+
+@functools.cache
+def _bare() -> Floats:
+    return step(stored("hairline"), 5, -15) * (1 - stored("ears")) * step(stored("nose"), 0.45, 0.1)
+
+
+def _grooves(
+    random: np.random.Generator, ground: Floats, size: int, *, count: int, length: float, section: float, cross: float
+) -> Floats:
+    """Grooves that run `cross` radians to either side of the skin's tension lines, with a mean depth of 0.
+
+    `length` is in millimetres, and `section` is a groove's cross-section in square millimetres.
+    """
+    roots = scatter(random, count, ground)
     cosine, sine = sample("wrinkle_lines", roots)
-    count = roots.shape[1]
-    heading = np.arctan2(sine, cosine) / 2 + random.choice((-0.3, 0.3), count) + random.normal(0, 0.13, count)
-    length, t = random.uniform(3, 9, count), np.linspace(-0.5, 0.5, 14, dtype=np.float32)
-    run = (length * np.stack([np.cos(heading), np.sin(heading)]) / sample("millimetres", roots)).astype(np.float32)
-    volume = (0.034 * length * random.gamma(2, 0.5, count)).astype(np.float32)[:, None] * np.cos(3 * t) / 9
+    heading = np.arctan2(sine, cosine) / 2 + cross * (random.choice((-1, 1), count) + random.normal(0, 0.4, count))
+    lengths, t = length * random.uniform(0.5, 1.5, count), np.linspace(-0.5, 0.5, int(2.3 * length), dtype=np.float32)
+    run = (lengths * np.stack([np.cos(heading), np.sin(heading)]) / sample("millimetres", roots)).astype(np.float32)
+    bow = np.stack([-run[1], run[0]]) * (0.25 * random.standard_normal(count, np.float32))
+    places = roots[..., None] + run[..., None] * t + bow[..., None] * t * t
+    volume = np.outer(section * lengths * random.gamma(4, 0.25, count), np.cos(3 * t) * 2.1 / len(t))
     whole = slice(0, size)
-    depth = blurred(splat(roots[..., None] + run[..., None] * t, volume, size, (whole, whole)), 0.8)
+    depth = blurred(splat(places, volume.astype(np.float32), size, (whole, whole)), 0.8)
     return depth - resized(blurred(resized(depth, size // 8), 1.0), size)

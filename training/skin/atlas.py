@@ -8,7 +8,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from scipy import ndimage
+
 
 from ...inference.skin.atlas import ATLAS_FILE
 from ...inference.template import load_template
@@ -17,7 +17,7 @@ from ..head import topology
 from ..mesh import Array
 from ..sources import data_parser
 from . import canvas, completion, regions
-from .surface import Surface, ramp, subdivided
+from .surface import Surface, nearest_set, ramp, subdivided
 
 _SMOOTH, _SHARP = 256, 1024  # texels a side
 _PRECISE = ("position", "canvas_place", "canvas_to_uv", "neck_level")  # stored in 16 bits, and the rest in 8
@@ -37,7 +37,7 @@ def bake(checkpoint: Path, data: Path) -> dict[str, Array]:
     def image(values: Array, size: int = _SMOOTH) -> Array:
         if values.ndim == 2:
             return np.stack([image(column, size) for column in values.T])
-        return surface.texels(values, size)
+        return cv2.resize(surface.texels(values, _SHARP), (size, size), interpolation=cv2.INTER_AREA)
 
     smooth = (
         face
@@ -52,7 +52,7 @@ def bake(checkpoint: Path, data: Path) -> dict[str, Array]:
     )
     fields = {name: image(values) for name, values in smooth.items()}
     fields |= {name: image(values, _SHARP) for name, values in regions.openings(surface).items()}
-    fields |= {name: image(values, _SHARP // 2) for name, values in regions.hollows(surface).items()}
+    fields["hollow"] = image(regions.hollowness(surface), _SHARP // 2)
     fields["canvas_place"] = image(places.clip(-32, canvas.SIZE + 32), _SHARP // 2)
     fields["canvas_to_uv"] = canvas.canvas_to_uv(surface, places, _SMOOTH)
     fields["canvas_skin"] = canvas.skin_mask(landmarks, valid)
@@ -62,8 +62,7 @@ def bake(checkpoint: Path, data: Path) -> dict[str, Array]:
 def _islands(surface: Surface) -> dict[str, Array]:
     """The outer skin's island, and the texels that are nearer to a cavity's island than to any other."""
     faces = surface.template_faces(_SMOOTH)
-    source = tuple(ndimage.distance_transform_edt(faces < 0, return_distances=False, return_indices=True))
-    island = topology.cut_head().island[faces[source]]
+    island = topology.cut_head().island[faces[nearest_set(faces >= 0)]]
     masks = {"outer_skin": (island == 0) & (faces >= 0), "mouth_cavity": island == 1, "eye_pouches": island > 1}
     return {name: mask.astype(float) for name, mask in masks.items()}
 
@@ -104,7 +103,7 @@ def main() -> None:
     for name, field in bake(arguments.checkpoint, arguments.data).items():
         kind = np.uint16 if name in _PRECISE else np.uint8
         low, step = field.min(), np.ptp(field) / np.iinfo(kind).max
-        stored[name], stored[f"{name}.scale"] = ((field - low) / step).round().astype(kind), np.float32([low, step])
+        stored[name], stored[f"{name}.scale"] = ((field - low) / step).round().astype(kind), np.array([low, step], "f4")
     np.savez_compressed(arguments.out, **stored)
 
 

@@ -5,10 +5,10 @@ import numpy as np
 from scipy import ndimage
 from scipy.interpolate import RBFInterpolator
 
-from .. import raster
+from .. import mesh, raster
 from ..head import topology
 from ..mesh import Array, Index
-from .surface import Surface, ramp
+from .surface import Surface, nearest_set, ramp
 
 SIZE = 512
 
@@ -41,12 +41,13 @@ def canvas_places(surface: Surface, landmarks: Array) -> Array:
 
 def canvas_to_uv(surface: Surface, places: Array, size: int) -> Array:
     """(2, size, size) over the canvas: the UV (V down) of the skin that is in front there."""
-    corners = surface.quads[-1][topology.cut_head().island.repeat(16) == 0].ravel()
-    uv = surface.corner_uv[topology.cut_head().island.repeat(16) == 0].reshape(-1, 2)
-    triangles = np.arange(len(corners)).reshape(-1, 4)[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
+    outer = topology.cut_head().island.repeat(len(surface.corner_uv) // len(surface.quads[0])) == 0
+    # Through the eye openings one would see the back of the head.
+    outer &= surface.points[surface.quads[-1][:, 0], 1] < surface.landmarks[234, 1]
+    corners, uv = surface.quads[-1][outer].ravel(), surface.corner_uv[outer].reshape(-1, 2)
+    triangles = mesh.triangulate(np.arange(len(corners)).reshape(-1, 4))
     nearest, weights = raster.rasterise(np.c_[places * size / SIZE, surface.points[:, 1]][corners], triangles, size)
-    source = tuple(ndimage.distance_transform_edt(nearest < 0, return_distances=False, return_indices=True))
-    return raster.interpolate(uv, triangles, nearest, weights)[source].transpose(2, 0, 1)
+    return raster.interpolate(uv, triangles, nearest, weights)[nearest_set(nearest >= 0)].transpose(2, 0, 1)
 
 
 def skin_mask(landmarks: Array, valid: Array) -> Array:

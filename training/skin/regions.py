@@ -21,6 +21,7 @@ _BEARD = (
     *((83, 8), (83, -25), (85, -55), (88, -76), (80, -104), (55, -124), (25, -132), (-10, -133)),
 )
 _MM_PER_DEGREE = 1.5
+_LEFT_NOSTRIL_RIM = (7094, 7096)  # an edge of the loop, in base-mesh numbers
 
 
 def face_regions(surface: Surface, places: Array) -> dict[str, Array]:
@@ -46,8 +47,8 @@ def face_regions(surface: Surface, places: Array) -> dict[str, Array]:
         "sockets": (1.1 * patch(112, 170, 64, 28) + 0.6 * patch(52, 184, 18, 28)).clip(0, 1),
         "under_eyes": (patch(104, 220, 52, 17) + 0.7 * patch(66, 208, 24, 13, 0.7)).clip(0, 1),
         "mouth_corners": patch(86, 377, 15, 10, 0.2),
- "nose_wings": patch(62, 290, 20, 24),
- "muzzle": (patch(0, 385, 115, 62) + 0.6 * patch(96, 384, 24, 26)).clip(0, 1),
+        "nose_wings": patch(62, 290, 20, 24),
+        "muzzle": (patch(0, 385, 115, 62) + 0.6 * patch(96, 384, 24, 26)).clip(0, 1),
         "t_zone": (0.8 * patch(0, 70, 120, 70) + nose + ridge + 0.6 * chin + 0.5 * patch(95, 265, 55, 35)).clip(0, 1),
         "sunlit": (patch(0, 238, 190, 58) + 0.55 * forehead + 0.3 * ramp(height, -90, 0) * (1 - ears)).clip(0, 1),
         "pores": (nose + patch(100, 280, 65, 55) + 0.6 * forehead + 0.6 * chin).clip(0, 1),
@@ -57,10 +58,11 @@ def face_regions(surface: Surface, places: Array) -> dict[str, Array]:
 
 
 def openings(surface: Surface) -> dict[str, Array]:
-    """Millimetres from the lid rims and the lips' edges, negative inside, and masks of what lies there."""
+    """Millimetres from the rims of lids, lips and nostrils, negative inside, and masks of what lies there."""
     head = topology.cut_head()
     upper_lid, lower_lid = (np.r_[arc, head.mirror[arc]] for arc in topology.lid_arcs(head))
     upper_lip, lower_lip = topology.lip_arcs(head, topology.LIP_CONTACT)
+    nostril = head.loop(_LEFT_NOSTRIL_RIM)
 
     def nearer(one: Index, other: Index) -> Array:
         return ramp(np.subtract(*(surface.distance(surface.along(arc)).clip(0, 16) for arc in (other, one))), -1.5, 1.5)
@@ -69,23 +71,21 @@ def openings(surface: Surface) -> dict[str, Array]:
         "lid_distance": surface.signed_distance(np.union1d(upper_lid, lower_lid)).clip(-4, 12),
         "lip_distance": surface.signed_distance(head.loop(topology.LIP_BORDER)).clip(-6, 6),
         "mouth_distance": surface.signed_distance(head.loop(topology.LIP_CONTACT)).clip(-12, 12),
+        "nostril_distance": surface.signed_distance(np.r_[nostril, head.mirror[nostril]]).clip(-4, 4),
         "upper_lid": nearer(upper_lid, lower_lid),
         "upper_lip": nearer(upper_lip, lower_lip),
     }
 
 
-def hollows(surface: Surface) -> dict[str, Array]:
-    """How shut in each point is, 0 to 1, and the inside of the nostrils."""
+def hollowness(surface: Surface) -> Array:
+    """How shut in each point is, 0 to 1."""
     count = 40
     up = (np.arange(count) + 0.5) / count * 2 - 1
     turn = np.arange(count) * np.pi * (3 - 5**0.5)
     directions = np.c_[np.sqrt(1 - up**2) * np.cos(turn), np.sqrt(1 - up**2) * np.sin(turn), up]
     light = (surface.normals @ directions.T).clip(0)
     seen = np.stack([surface.seen_from(direction, 384) for direction in directions], 1)
-    shut = surface.smoothed(1 - (light * seen).sum(1) / light.sum(1), 8)
-    nostril = (surface.landmarks[309] + surface.landmarks[290]) / 2 + [0, 2, 5]
-    reach = np.linalg.norm(np.c_[np.abs(surface.points[:, 0]), surface.points[:, 1:]] - nostril, axis=1)
-    return {"hollow": shut, "nostrils": ramp(shut, 0.5, 0.9) * ramp(reach, 20, 15)}
+    return surface.smoothed(1 - (light * seen).sum(1) / light.sum(1), 8)
 
 
 def hair_regions(surface: Surface) -> dict[str, Array]:
@@ -129,7 +129,7 @@ def wrinkle_lines(surface: Surface) -> list[tuple[Array, Array]]:
     below_eye = np.exp(-((from_eye / 20) ** 2) - ((height + 10) / 14) ** 2)
     cheek = ramp(height, -18, -45) * ramp(height - 0.6 * depth, -85, -60) * ramp(depth, 25, 0)
     return [
-        (level, 1 - cheek),
+        (level, 1.0 - cheek),
         (np.c_[zero + 1, zero, from_eye / 22], 2 * below_eye),
         (np.c_[np.tanh(x / 25) * (height + 75) / -70, zero, zero + 1], cheek),
     ]
@@ -147,7 +147,9 @@ def _cranial(surface: Surface) -> tuple[Array, Array, Array]:
 def _ears(surface: Surface) -> Array:
     """Of what MakeHuman's target for the ears moves, the part that stands off the side of the head."""
     moved = np.linalg.norm(topology.cut_head().target("*-ear-trans-up"), axis=1)
-    folded = (surface.subdivide @ moved > 0.9 * moved.max()) & (surface.normals[:, 0] * np.sign(surface.points[:, 0]) < 0.5)
+    folded = (surface.subdivide @ moved > 0.9 * moved.max()) & (
+        surface.normals[:, 0] * np.sign(surface.points[:, 0]) < 0.5
+    )
     return ramp(surface.distance(np.flatnonzero(folded)), 9, 2)
 
 

@@ -92,7 +92,7 @@ def _rasterised(surface: Surface, size: int) -> tuple[Index, Array]:
 @functools.cache
 def _sampler(surface: Surface, size: int) -> sparse.csr_array:
     nearest, weights = _rasterised(surface, size)
-    source = tuple(ndimage.distance_transform_edt(nearest < 0, return_distances=False, return_indices=True))
+    source = nearest_set(nearest >= 0)
     return mesh.picker(surface.triangles[nearest[source].ravel()], weights[source].reshape(-1, 3), len(surface.points))
 
 
@@ -117,6 +117,11 @@ def _subdivision(faces: Index) -> tuple[sparse.csr_array, list[Index]]:
         step, finer = mesh.catmull_clark(quads[-1], matrix.shape[0])
         matrix, quads = step @ matrix, [*quads, finer]
     return matrix, quads
+
+
+def nearest_set(mask: NDArray[np.bool_]) -> tuple[Index, ...]:
+    """The index that takes each pixel of an image to the nearest one that is set in `mask`."""
+    return tuple(ndimage.distance_transform_edt(~mask, return_distances=False, return_indices=True))
 
 
 def ramp(x: Array, zero_at: float, one_at: float) -> Array:
