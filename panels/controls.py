@@ -63,7 +63,7 @@ class HEADWRIGHT_PT_features(_Group):
 
 
 def _draw_slider(row: bpy.types.UILayout, head: bpy.types.Object, control: Control) -> None:
-    row.prop(head.headwright, control.name, slider=control.kind is Kind.NUMBER)
+    row.prop(head.headwright, control.name, text=control.label, slider=control.kind is Kind.NUMBER)
     if control.name in LOCKS:
         draw_lock(row, head, control.name)
     if follow := FOLLOWS.get(control.name):

@@ -11,7 +11,7 @@ from bpy.app.handlers import persistent
 from . import timer
 from .animation import animated_properties
 from .properties import all_heads, is_head, write
-from .status import is_editable
+from .status import is_live
 
 _arriving: set[int] = set()  # heads from another file that are not in a collection yet
 
@@ -71,8 +71,8 @@ def _after_undo(*_: Any) -> None:
 @persistent
 def _after_frame_change(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
     """Blender calls no `update` for an animated property. It evaluates again after this, so no frame lags."""
-    for head in all_heads():
-        if (names := animated_properties(head)) and is_editable(head):
+    for head in [obj for obj in bpy.data.objects if obj.animation_data and is_head(obj)]:
+        if (names := animated_properties(head)) and is_live(head):
             # A render animates only its own copy of the head.
             evaluated = head.evaluated_get(depsgraph).headwright
             values = {name: getattr(evaluated, name) for name in names if hasattr(evaluated, name)}
@@ -88,22 +88,21 @@ def _after_change(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> Non
     _place_arrivals()
     objects = [update.id.original for update in depsgraph.updates if isinstance(update.id, bpy.types.Object)]
     for head in filter(is_head, objects):
-        if animated_properties(head) and is_editable(head):
+        if animated_properties(head) and is_live(head):
             _follow_animation(scene, head, draft=not bpy.app.background)
-        if depsgraph.id_type_updated("COLLECTION") and is_editable(head):
+        if depsgraph.id_type_updated("COLLECTION") and is_live(head):
             from .part_objects import parts_of
 
             parts_of(head)
 
 
 def _follow_animation(scene: bpy.types.Scene, head: bpy.types.Object, draft: bool) -> None:
-    from . import sliders, sync
+    from . import sync
 
     # A render changes the mesh from its own thread, and the viewport must not draw it meanwhile.
     if not scene.render.use_lock_interface:
         scene.render.use_lock_interface = True
-    if sliders.slider_recipe(head) != sliders.built_recipe(head) if draft else sync.is_behind(head):
-        sync.follow_sliders(head, draft)
+    sync.catch_up(head, draft)
 
 
 _HANDLERS = (
@@ -130,4 +129,4 @@ def unregister() -> None:
     for event, handler in _HANDLERS:
         if handler in getattr(bpy.app.handlers, event):
             getattr(bpy.app.handlers, event).remove(handler)
-    timer.cancel()
+    timer.stop()

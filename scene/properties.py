@@ -64,7 +64,8 @@ class HeadwrightSettings(bpy.types.PropertyGroup):
 
 
 def is_head(obj: bpy.types.Object | None) -> bool:
-    return obj is not None and obj.type == "MESH" and bool(obj.headwright.model)
+    # Merely reading `obj.headwright` would store an empty group on every object in the file.
+    return obj is not None and obj.is_property_set("headwright") and obj.type == "MESH" and bool(obj.headwright.model)
 
 
 def head_of(obj: bpy.types.Object | None) -> bpy.types.Object | None:
@@ -99,13 +100,14 @@ def write(settings: HeadwrightSettings, values: Mapping[str, Any]) -> None:
 
 def _moved(settings: HeadwrightSettings, context: Any) -> None:
     if not _quiet and is_head(settings.id_data):
-        from .sync import follow_sliders
+        from .sync import follow_drag
 
-        follow_sliders(settings.id_data, draft=True)
+        follow_drag(settings.id_data)
 
 
 def _control_properties(control: Control) -> dict[str, Any]:
-    shown = {"name": control.label, "description": control.tooltip, "update": _moved}
+    # The Graph Editor and the undo history show this name without the panel's heading.
+    shown = {"name": control.name.replace("_", " ").title(), "description": control.tooltip, "update": _moved}
     if control.kind is Kind.SEED:
         return {control.name: props.IntProperty(min=int(control.low), max=int(control.high), **shown)}
     if control.kind is Kind.MIX:

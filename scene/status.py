@@ -7,11 +7,15 @@ from ..inference.errors import HeadwrightError
 _failures: dict[int, str] = {}
 
 
+def is_linked(head: bpy.types.Object) -> bool:
+    materials = [slot.material for slot in head.material_slots if slot.material]
+    return bool(head.override_library) or any(data.library for data in (head, head.data, *materials))
+
+
 def read_only_reason(head: bpy.types.Object) -> str:
     """Empty for a head that can be edited."""
-    materials = [slot.material for slot in head.material_slots if slot.material]
     parts = [hold.object for hold in head.headwright.parts if hold.object]
-    if head.override_library or any(data.library for data in (head, head.data, *materials)):
+    if is_linked(head):
         return f"{head.name!r} is linked from another file and is read-only; make it local, or edit it there"
     if any(obj.mode != "OBJECT" for obj in (head, *parts)) or head.data.is_editmode:
         return f"switch to Object Mode to edit {head.name!r}"
@@ -22,6 +26,11 @@ def is_from_other_model(head: bpy.types.Object) -> bool:
     from ..inference.recipe import MODEL
 
     return head.headwright.model != MODEL
+
+
+def is_live(head: bpy.types.Object) -> bool:
+    """Whether the head follows its sliders at all. Any other stays exactly as it was saved."""
+    return not is_linked(head) and not is_from_other_model(head)
 
 
 def is_editable(head: bpy.types.Object) -> bool:

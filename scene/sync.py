@@ -46,18 +46,24 @@ def apply_sliders(head: bpy.types.Object, draft: bool = False) -> None:
         raise
 
 
-def follow_sliders(head: bpy.types.Object, draft: bool = False) -> None:
-    """`apply_sliders` for callbacks, which have nobody to raise to: the panel shows the cause."""
+def follow_drag(head: bpy.types.Object) -> None:
+    """A slider's callback has nobody to raise to, so the panel shows the cause of a failure."""
     try:
-        apply_sliders(head, draft)
+        apply_sliders(head, draft=True)
     except HeadwrightError as error:
         note_failure(head, str(error))
 
 
-def is_behind(head: bpy.types.Object) -> bool:
-    """Whether the mesh or a map is not yet the final one for the sliders."""
-    recipe = slider_recipe(head)
-    return recipe != built_recipe(head) or bool(skin_sync.stale_maps(head, recipe))
+def catch_up(head: bpy.types.Object, draft: bool = False) -> None:
+    """Follows sliders that have moved without a word, as animated ones do. Unless `draft`, the maps end up final."""
+    try:
+        recipe = slider_recipe(head)
+        if recipe != built_recipe(head):
+            apply_recipe(head, recipe, draft)
+        elif not draft:
+            skin_sync.show_full(head, recipe)  # in any mode: the artist may have left Object Mode since the drag
+    except HeadwrightError as error:
+        note_failure(head, str(error))
 
 
 def update_to_this_model(head: bpy.types.Object) -> None:

@@ -3,29 +3,37 @@
 import bpy
 
 from .properties import all_heads
-from .status import is_editable
+from .status import is_live
 
 REST_SECONDS = 0.35
 
 
 def finish_heads() -> None:
     """Gives every head its final mesh and maps. Linked heads and those of another model stay as saved."""
-    for head in filter(is_editable, all_heads()):
-        from . import sync
+    for head in all_heads():
+        if is_live(head):
+            from . import sync
 
-        if sync.is_behind(head):
-            sync.follow_sliders(head)
+            sync.catch_up(head)
 
 
 def finish_soon() -> None:
     """Starts the wait again, so that a drag is not interrupted."""
-    cancel()
+    _cancel()
     bpy.app.timers.register(_when_rested, first_interval=REST_SECONDS)
 
 
-def cancel() -> None:
-    if bpy.app.timers.is_registered(_when_rested):
+def stop() -> None:
+    """For an add-on that is being disabled: it must leave no draft behind."""
+    if _cancel() and not bpy.app.background:
+        finish_heads()
+
+
+def _cancel() -> bool:
+    waiting = bpy.app.timers.is_registered(_when_rested)
+    if waiting:
         bpy.app.timers.unregister(_when_rested)
+    return waiting
 
 
 def is_playing() -> bool:

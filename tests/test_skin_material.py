@@ -76,6 +76,17 @@ def test_a_frame_change_in_a_script_is_final(head, asset, bpy):
         assert_shows(head, asset.recipe.replace(age=age))
 
 
+def test_an_animated_head_catches_up_after_edit_mode(head, asset, bpy):
+    head.keyframe_insert("headwright.nose_width", frame=1)
+    head.headwright.nose_width = 1
+    head.keyframe_insert("headwright.nose_width", frame=10)
+    bpy.ops.object.mode_set(mode="EDIT")
+    bpy.context.scene.frame_set(1)
+    bpy.ops.object.mode_set(mode="OBJECT")
+    bpy.context.view_layer.update()
+    assert_shows(head, asset.recipe)
+
+
 def test_playback_shows_drafts(head, asset, bpy, monkeypatch):
     head.keyframe_insert("headwright.age", frame=1)
     head.headwright.age = 65

@@ -11,6 +11,7 @@ from headwright.inference.controls import CONTROLS, FEATURES, Kind
 from headwright.inference.pipeline import geometry
 from headwright.scene import timer
 from headwright.scene.images import MAP_NAMES
+from headwright.scene.properties import all_heads
 
 
 def test_a_new_head_holds_its_recipe_and_every_map(head, asset):
@@ -62,6 +63,13 @@ def test_a_drag_shows_a_draft_and_then_the_full_maps(head, asset, bpy):
     assert_shows(head, older)
 
 
+def test_the_full_maps_come_even_if_the_artist_has_changed_mode(head, asset, bpy):
+    drag(head, "age", 65)
+    bpy.ops.object.mode_set(mode="EDIT")
+    timer.finish_heads()
+    assert_shows(head, asset.recipe.replace(age=65))
+
+
 def test_a_drag_that_ends_where_it_began_leaves_no_draft(head, asset):
     for age in (50, 40):
         drag(head, "age", age)
@@ -88,6 +96,7 @@ def test_a_bad_value_raises_and_changes_nothing(head, asset, name, value, messag
 
 def test_other_objects_are_not_heads(bpy):
     bpy.ops.mesh.primitive_cube_add()
+    assert not all_heads() and not bpy.context.object.is_property_set("headwright")
     with pytest.raises(HeadwrightError, match="not a Headwright head"):
         bpy.context.object.headwright.age = 30
 
