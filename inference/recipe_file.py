@@ -1,5 +1,6 @@
 """A recipe as versioned JSON. docs/recipes.md describes the format."""
 
+import functools
 import json
 import os
 from pathlib import Path
@@ -18,13 +19,13 @@ _KEYS = ("format", "model", "controls", "following", *CODE_SIZES)
 
 def to_json(recipe: Recipe) -> str:
     """Text from which `from_json` gives back an equal recipe."""
-    controls = ",\n".join(f'    "{name}": {json.dumps(value, default=dict)}' for name, value in recipe.controls.items())
+    controls = ",\n".join(f'    "{name}": {_as_json(value)}' for name, value in recipe.controls.items())
     entries = {
         "format": json.dumps(FORMAT),
         "model": json.dumps(MODEL),
         "controls": f"{{\n{controls}\n  }}",
         "following": json.dumps([name for name in CONTROLS if name in recipe.following]),
-        **{name: json.dumps(getattr(recipe, name)) for name in CODE_SIZES},
+        **{name: _code_as_json(getattr(recipe, name)) for name in CODE_SIZES},
     }
     # One control to a line and each code on one, so that people can edit and compare recipes.
     return "{\n" + ",\n".join(f'  "{key}": {text}' for key, text in entries.items()) + "\n}\n"
@@ -61,6 +62,16 @@ def load_recipe(path: str | os.PathLike[str]) -> Recipe:
         return from_json(content)
     except HeadwrightError as error:
         raise HeadwrightError(f"recipe {os.fspath(path)!r}: {error}") from error
+
+
+# A head stores its recipe as text on every tick of a slider, so these two are made quick.
+def _as_json(value: Any) -> str:
+    return repr(value) if type(value) in (int, float) else json.dumps(dict(value))
+
+
+@functools.lru_cache(maxsize=16)
+def _code_as_json(code: tuple[float, ...]) -> str:
+    return json.dumps(code)
 
 
 def _document(text: str | bytes) -> dict[str, Any]:
