@@ -19,7 +19,7 @@ from .planes import blurred, ramp, resized, step, weighted
 from .tone import lab_to_srgb, linear_to_srgb, tone_lab
 
 # A crease is darker than its banks even in flat light, and warm, as light reaches it through the skin.
-_CREASE = np.array([0.85, 1.05, 1.1], np.float32)
+_CREASE = np.array([0.78, 1.07, 1.12], np.float32)
 _ROOTS = np.array([1.1, 0.95, 0.8], np.float32)  # dark hair seen through skin is cooler than the skin
 _MOUTH, _CONJUNCTIVA = (92, 36, 38), (176, 98, 94)  # sRGB
 

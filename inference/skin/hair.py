@@ -11,7 +11,7 @@ from .atlas import Window, field, sample, stored
 from .noise import mottle
 from .planes import ramp, resized, step
 from .seeds import leaning, stream
-from .strokes import area_of, scatter, splat
+from .strokes import ground, scatter, splat
 
 _STROKES = 14000  # in a map of 1024 texels
 _FULL_DEPTH = 1.75  # the optical depth of the fullest beard
@@ -91,7 +91,7 @@ def shaved_shadow(recipe: Recipe, size: int) -> Floats:
     ragged = mottle(seed, 6.5, size)[1]
     line = field("hairline", size) + 1.3 * ragged + np.float32(3 * leaning(seed, "hairline") + 3 - 4 * male)
     receded = male * ramp(recipe.age, 20, 78) ** 0.8 * max(0.15, 0.75 + 0.35 * leaning(seed, "balding"))
-    scalp = step(line, -7, 15) * step(field("balding", size) + 0.02 * ragged, 1.25 * receded - 0.3, 1.25 * receded)
+    scalp = step(line, -7, 15) * step(field("balding", size) + 0.02 * ragged, 1.4 * receded - 0.45, 1.4 * receded)
 
     shave = (
         male * ramp(recipe.age, 14, 24) * np.exp(0.25 * leaning(seed, "beard shadow")) * (1 - 0.4 * sparseness(recipe))
@@ -117,11 +117,15 @@ def _room(size: int) -> Floats:
     return step(field("lip_distance", size), -0.3, 1.5) * (1 - 0.8 * field("lip_gaps", size))
 
 
+@functools.cache
+def _beard_ground() -> Floats:
+    return ground((stored("beard_edge") > -6).astype(np.float32))
+
+
 @functools.lru_cache(maxsize=4)
 def _follicles(skin_seed: int, count: int) -> _Follicles:
     random = stream(skin_seed, "beard")
-    ground = (stored("beard_edge") > -6).astype(np.float32)
-    roots = scatter(random, count, ground)
+    roots = scatter(random, count, _beard_ground())
     # Neighbours lean the same way, in tufts.
     tufts = np.sin(roots[0] * 260 + 3 * np.sin(roots[1] * 130 + random.uniform(0, 7)))
     across, down = sample("beard_growth", roots)
@@ -133,7 +137,7 @@ def _follicles(skin_seed: int, count: int) -> _Follicles:
         heading=np.arctan2(down, across) + 0.18 * tufts,
         reach=length / sample("millimetres", roots),
         curl=curl,
-        area=random.gamma(4, area_of(ground) / count / 4, count).astype(np.float32),
+        area=random.gamma(4, _beard_ground()[-1] / count / 4, count).astype(np.float32),
         greys_at=random.random(count, np.float32),
         edge=sample("beard_edge", roots) + 1.5 * jitter,
         goatee=sample("goatee", roots),

@@ -22,7 +22,7 @@ class Layers:
 
 
 def build_layers(recipe: Recipe, size: int, device: str, draft: bool) -> Layers:
-    broad_size = size // 4 if not draft else size // 2
+    broad_size = size // 2 if draft else size // 4
     return Layers(
         size,
         broad_size,

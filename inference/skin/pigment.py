@@ -13,7 +13,7 @@ from .atlas import field, sample, stored
 from .noise import grain, mottle
 from .planes import ramp, resized, step, weighted
 from .seeds import leaning, stream
-from .strokes import scatter
+from .strokes import ground, scatter
 
 # What each takes from the logarithm of sRGB.
 BLOOD = np.array([0.12, 1.0, 0.82], np.float32)
@@ -124,4 +124,4 @@ def _moles(skin_seed: int, size: int) -> tuple[np.ndarray, np.ndarray, Floats]:
 def _mole_ground() -> Floats:
     """Moles are spread over the face and neck, thinly on the scalp, and keep off lids and lips."""
     clear = (field("lid_distance", 256) > 6) & (field("lip_distance", 256) > 3)
-    return clear * np.where(stored("hairline") > 0, np.float32(0.1), 0.35 + stored("colour_trust"))
+    return ground(clear * np.where(stored("hairline") > 0, np.float32(0.1), 0.35 + stored("colour_trust")))

@@ -1,6 +1,7 @@
 """Lays thin strokes, such as hairs and creases, into the map."""
 
 import functools
+import math
 
 import numpy as np
 
@@ -28,21 +29,19 @@ def splat(places: Floats, amounts: Floats, size: int, window: Window) -> Floats:
     return total.astype(np.float32).reshape(height, width) * _texels_per_square_mm(size)[window]
 
 
-def scatter(random: np.random.Generator, count: int, where: Floats) -> Floats:
-    """Places (2, count) spread evenly over the skin where a mask (256, 256) is set."""
-    size = len(where)
-    area = np.cumsum(_areas(where), dtype=np.float64)
-    row, column = np.divmod(np.searchsorted(area, (np.arange(count) + random.random(count)) * (area[-1] / count)), size)
+def ground(weights: Floats) -> Floats:
+    """The running total of the skin's area in square millimetres under weights (256, 256), for `scatter`."""
+    return np.cumsum(weights * stored("outer_skin") / _texels_per_square_mm(len(weights)), dtype=np.float64).astype(
+        np.float32
+    )
+
+
+def scatter(random: np.random.Generator, count: int, areas: Floats) -> Floats:
+    """Places (2, count), from the top row down, spread evenly over the `areas` that `ground` gave."""
+    size = math.isqrt(len(areas))
+    steps = ((np.arange(count) + random.random(count)) * (areas[-1] / count)).astype(np.float32)
+    row, column = np.divmod(np.searchsorted(areas, steps).clip(max=len(areas) - 1), size)
     return ((np.stack([column, row]) + random.random((2, count))) / size).astype(np.float32)
-
-
-def area_of(where: Floats) -> float:
-    """Square millimetres of skin under a mask (256, 256)."""
-    return float(_areas(where).sum())
-
-
-def _areas(where: Floats) -> Floats:
-    return where * stored("outer_skin") / _texels_per_square_mm(len(where))
 
 
 @functools.cache

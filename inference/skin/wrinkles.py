@@ -13,7 +13,7 @@ from .creases import creases
 from .noise import mottle
 from .planes import blurred, ramp, resized, step, weighted
 from .seeds import leaning, stream
-from .strokes import scatter, splat
+from .strokes import ground, scatter, splat
 
 _WIDTHS = (0.3, 0.95, 2.8)  # millimetres: the sigma of a crease's bottom, its shoulders and the broad fold
 _MM_ACROSS = 370  # the map's width in millimetres, at the scale of the face
@@ -77,8 +77,8 @@ def _crinkles(skin_seed: int, size: int) -> Floats:
 @functools.lru_cache(maxsize=2)
 def _furrows(skin_seed: int, size: int) -> Floats:
     """The longer lines of slack skin on the sides of the face and on the throat, beyond the canvas's creases."""
-    ground = _bare() * (1 - stored("t_zone")) ** 2 * (1 - stored("sockets")) * (1 - 0.6 * stored("neck"))
-    return _grooves(stream(skin_seed, "furrows"), ground, size, count=800, length=20, section=0.17, cross=0.15)
+    slack = _bare() * np.square(1 - stored("t_zone")) * (1 - stored("sockets")) * (1 - 0.6 * stored("neck"))
+    return _grooves(stream(skin_seed, "furrows"), slack, size, count=800, length=20, section=0.135, cross=0.15)
 
 
 @functools.cache
@@ -87,13 +87,13 @@ def _bare() -> Floats:
 
 
 def _grooves(
-    random: np.random.Generator, ground: Floats, size: int, *, count: int, length: float, section: float, cross: float
+    random: np.random.Generator, where: Floats, size: int, *, count: int, length: float, section: float, cross: float
 ) -> Floats:
     """Grooves that run `cross` radians to either side of the skin's tension lines, with a mean depth of 0.
 
     `length` is in millimetres, and `section` is a groove's cross-section in square millimetres.
     """
-    roots = scatter(random, count, ground)
+    roots = scatter(random, count, ground(where))
     cosine, sine = sample("wrinkle_lines", roots)
     heading = np.arctan2(sine, cosine) / 2 + cross * (random.choice((-1, 1), count) + random.normal(0, 0.4, count))
     lengths, t = length * random.uniform(0.5, 1.5, count), np.linspace(-0.5, 0.5, int(2.3 * length), dtype=np.float32)

@@ -9,7 +9,6 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-
 from ...inference.skin.atlas import ATLAS_FILE
 from ...inference.template import load_template
 from ...inference.weights import WEIGHTS
