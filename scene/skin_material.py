@@ -35,18 +35,20 @@ def new_skin_material(name: str, maps: Mapping[str, bpy.types.Image]) -> bpy.typ
         Specular_IOR_Level=texture["specular"].outputs[0],
         Roughness=texture["roughness"].outputs[0],
         Normal=normal.outputs[0],
-        IOR=1.45,
+        IOR=1.4,  # skin's own; the default 1.5 lays a grey sheen over dark skin
         Subsurface_Weight=1.0,
         Subsurface_Radius=_SCATTER_RADIUS,
         Subsurface_Scale=_metres(tree, _SCATTER_METRES),
     )
     # A random walk needs a closed mesh: it would leak out at the neck and darken the lids and lips.
     surface.subsurface_method = "BURLEY"
-    # The Normal Map node starts from the mesh's own normal and ignores this as bump, so the relief counts once.
     displacement = _node(
         tree, "ShaderNodeDisplacement", -350, -760, Height=texture["displacement"].outputs[0], Scale=DISPLACEMENT_RANGE
     )
     _node(tree, "ShaderNodeOutputMaterial", 250, 300, Surface=surface.outputs[0], Displacement=displacement.outputs[0])
+    # The two maps hold the same relief, and EEVEE would add them up.
+    displacement.outputs[0].links[0].is_muted = True
+    displacement.label = "Instead of the Normal Map"
     tree.nodes.active = texture["albedo"]  # what Solid view shows and Texture Paint paints on
     return material
 

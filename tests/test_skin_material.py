@@ -111,21 +111,22 @@ def test_a_driver_moves_the_head(head, asset, bpy):
     np.testing.assert_allclose(vertices(evaluated), geometry(asset.recipe.replace(nose_width=0.5)).skin, atol=1e-6)
 
 
-def test_the_relief_counts_once(head, bpy, tmp_path):
-    """The normal map and the displacement are both wired, and hold the same relief."""
+def test_normal_and_displacement_give_the_same_relief_and_one_is_on(head, bpy, tmp_path):
     head.headwright.age = 80
     output = stage(bpy, head, size=700, samples=8).render
     output.use_border = output.use_crop_to_border = True
     output.border_min_x, output.border_max_x, output.border_min_y, output.border_max_y = 0.4, 0.6, 0.6, 0.75
     node_of(head, "BSDF_PRINCIPLED").inputs["Subsurface Weight"].default_value = 0  # its noise would drown the relief
-    both = picture(bpy, tmp_path)
-    head.active_material.node_tree.links.remove(node_of(head, "DISPLACEMENT").outputs[0].links[0])
-    normal_only = picture(bpy, tmp_path)
-    node_of(head, "NORMAL_MAP").inputs["Strength"].default_value = 0
+    tree, normal = head.active_material.node_tree, node_of(head, "NORMAL_MAP").outputs[0].links[0]
+    displacement = node_of(head, "DISPLACEMENT").outputs[0].links[0]
+    assert (normal.is_muted, displacement.is_muted) == (False, True)
+    by_normal = picture(bpy, tmp_path)
+    tree.links.remove(normal)
     smooth = picture(bpy, tmp_path)
-    relief = normal_only - smooth
+    tree.links.new(displacement.from_socket, displacement.to_socket).is_muted = False
+    relief, by_displacement = by_normal - smooth, picture(bpy, tmp_path)
     assert np.abs(relief).mean() > 1
-    assert ((both - smooth) * relief).sum() / (relief**2).sum() == pytest.approx(1, abs=0.2)
+    assert ((by_displacement - smooth) * relief).sum() / (relief**2).sum() == pytest.approx(1, abs=0.3)
 
 
 @pytest.mark.parametrize("how", ["unit scale", "scaled parent"])
