@@ -5,7 +5,7 @@ from mathutils import Color
 
 from ..inference.parts.colours import part_colours
 from ..inference.recipe import Recipe
-from .part_materials_nodes import PREFIX, build_eye, build_surface, build_tear_lines
+from .part_materials_nodes import PREFIX, build_eye, build_surface, build_tear_lines, set_solid_texture
 
 _KIND = f"{PREFIX}part"  # marks a material as ours, whatever the artist calls it
 _NOT_COLOURS = ("iris_tile", "iris_turn")
@@ -63,5 +63,6 @@ def _new_material(kind: str) -> bpy.types.Material:
         material.use_backface_culling = True
     else:
         build_surface(material.node_tree, kind, *_FINISHES[kind])
+    set_solid_texture(material.node_tree, "plain_eye" if kind == "eye" else None)
     material[_KIND] = kind
     return material

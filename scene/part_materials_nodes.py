@@ -11,6 +11,7 @@ from ..inference.weights import weights_file
 PREFIX = "headwright_"
 _PATTERN = f"{PREFIX}pattern"
 _CORNEA_IOR = 1.376
+_CATCHLIGHT_IOR = 1.55  # renders lack the glare that makes a real cornea's small reflection so bright
 _IRIS_DEPTH = 0.48  # from the front of the cornea, in iris radii
 _IRIS_DISH = 0.55  # how far its normal tips inward at the limbus
 
@@ -69,11 +70,18 @@ def build_eye(tree: Tree) -> None:
             "Normal": _turned(tree, blend, "OBJECT"),
             "Specular IOR Level": 0.0,
             "Coat Weight": 1.0,
-            "Coat IOR": _CORNEA_IOR,
+            "Coat IOR": _math(tree, "MULTIPLY_ADD", cornea, _CATCHLIGHT_IOR - _CORNEA_IOR, _CORNEA_IOR),
             "Coat Roughness": _math(tree, "MULTIPLY_ADD", cornea, -0.07, 0.1),
             "Coat Normal": _socket(geometry.outputs, "Normal"),
         },
     )
+
+
+def set_solid_texture(tree: Tree, pattern: str | None) -> None:
+    """The solid viewport's Texture mode shows the active image node; an empty one gives the material's plain colour."""
+    node = _pattern(tree, pattern).node if pattern else _node(tree, "TexImage")
+    node.label = "Solid Viewport"
+    tree.nodes.active = node
 
 
 def _painted(tree: Tree, weights: Socket, layer: str = "") -> Socket:
@@ -96,7 +104,10 @@ def _pattern(tree: Tree, name: str, uv: Socket | None = None) -> Socket:
         image.source = "FILE"
         image.filepath_raw = f"//textures/headwright_{name}.png"  # where Unpack puts it
         image[_PATTERN] = name
-    return _node(tree, "TexImage", {0: uv} if uv else {}, image=image, extension="EXTEND").outputs[0]
+    # Cubic also turns anisotropic filtering off, with which Mesa's software driver loses the pupil.
+    return _node(
+        tree, "TexImage", {0: uv} if uv else {}, image=image, extension="EXTEND", interpolation="Cubic"
+    ).outputs[0]
 
 
 def _turned(tree: Tree, direction: Socket, space: str) -> Socket:

@@ -14,14 +14,15 @@ IRIS_TILES = 2  # a side of the iris image holds this many different irises
 
 # Along iris_color:  the body of the iris,   the zone around the pupil
 _IRISES = (
-    ((0.115, 0.195, 0.29), (0.17, 0.2, 0.23)),  # blue
-    ((0.165, 0.2, 0.22), (0.2, 0.18, 0.14)),  # gray
-    ((0.125, 0.165, 0.09), (0.19, 0.14, 0.05)),  # green
-    ((0.145, 0.115, 0.042), (0.17, 0.075, 0.02)),  # hazel
-    ((0.115, 0.048, 0.016), (0.11, 0.04, 0.012)),  # brown
-    ((0.04, 0.017, 0.008), (0.044, 0.017, 0.007)),  # dark brown
+    ((0.09, 0.145, 0.205), (0.115, 0.14, 0.16)),  # blue
+    ((0.12, 0.145, 0.158), (0.14, 0.125, 0.095)),  # gray
+    ((0.1, 0.125, 0.072), (0.14, 0.1, 0.04)),  # green
+    ((0.105, 0.08, 0.038), (0.115, 0.056, 0.02)),  # hazel
+    ((0.095, 0.041, 0.015), (0.085, 0.032, 0.011)),  # brown
+    ((0.032, 0.014, 0.007), (0.034, 0.013, 0.006)),  # dark brown
 )
-_AMBER = (0.22, 0.12, 0.04)
+_BLACK = (0.0, 0.0, 0.0)
+_AMBER = (0.17, 0.095, 0.035)
 
 
 def part_colours(name: str, recipe: Recipe) -> Mapping[str, Colour]:
@@ -35,9 +36,9 @@ def part_colours(name: str, recipe: Recipe) -> Mapping[str, Colour]:
         # Lashes are darker than brows, and turn white later.
         hair = hair_albedo(recipe.hair_color, recipe.hair_redness, 0.2 * recipe.graying**2)
         lash = (0.3 * hair / np.sqrt(1 + 6 * hair[1])).tolist()
-        return {"red": _mix(lash, lash, 0), "green": _mix(lash, hair.tolist(), 0.6), "blue": (0.0, 0.0, 0.0)}
+        return {"red": tuple(lash), "green": _mix(lash, hair.tolist(), 0.6), "blue": _BLACK}
     if name == "tear_lines":
-        flesh = _mix((0.5, 0.2, 0.17), (0.22, 0.085, 0.065), dark)
+        flesh = _mix((0.5, 0.225, 0.19), (0.22, 0.085, 0.065), dark)
         return {"red": flesh, "green": _mix((0.58, 0.4, 0.35), (0.33, 0.2, 0.15), dark), "blue": (0.035, 0.014, 0.011)}
     if name.startswith("teeth"):
         stain = 0.2 + 0.6 * old + 0.2 * person.tooth_shade
@@ -58,12 +59,12 @@ def _iris(recipe: Recipe, name: str) -> dict[str, Colour]:
     body, ring = (_mix(a, b, recipe.iris_color * 5 - stop) for a, b in zip(_IRISES[stop], _IRISES[stop + 1]))
     ring = _mix(ring, _AMBER, 0.7 * max(person.iris_ring, 0) * max(1 - recipe.iris_color / 0.8, 0))
     dimmer = 0.15 - 0.15 * person.iris_lightness
-    arcus = 0.3 * (max(recipe.age - 52, 0) / 28) ** 1.5  # the pale ring of old age
+    arcus = 0.15 * (max(recipe.age - 52, 0) / 28) ** 1.5  # the pale ring of old age
     tile = min(int((person.iris_pattern + 1) / 2 * IRIS_TILES**2), IRIS_TILES**2 - 1)
     turn = math.pi * person.iris_turn + (2.4 if name == "eye_right" else 0.0)
     return {
-        "iris_red": _mix(body, (0, 0, 0), dimmer),
-        "iris_green": _mix(ring, (0, 0, 0), dimmer),
+        "iris_red": _mix(body, _BLACK, dimmer),
+        "iris_green": _mix(ring, _BLACK, dimmer),
         "iris_blue": (0.85 * arcus, 0.92 * arcus, arcus),
         "iris_tile": ((tile % IRIS_TILES + 0.5) / IRIS_TILES, (tile // IRIS_TILES + 0.5) / IRIS_TILES, 0.0),
         "iris_turn": (0.0, 0.0, turn),

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..asset import Topology
-from .meshing import Array, capped, lengths, smoothstep
+from ..asset import Floats, Ints, Topology
+from .meshing import MM, Array, capped, lengths, scaled, smoothstep
 
 CORNEA_RADIUS = 7.8  # of its curvature
 LIMBUS_UV = 0.16  # the iris's radius in the UV map, which is centred on the pupil
@@ -15,6 +15,7 @@ IRIS_FILL = 0.94  # the share of its tile in the iris image that an iris spans
 _SEGMENTS = 32
 _CORNEA_ROWS = np.array([0.0, 0.1, 0.25, 0.4, 0.55, 0.7, 0.83, 0.93, 1.0])  # in iris radii
 _SCLERA_ROWS = np.array([0.02, 0.045, 0.09, 0.15, 0.21, 0.27, 0.33, 0.4, 0.48, 0.6, 0.74, 0.88, 1.0])  # limbus to back
+_FRONT_ROWS = len(_CORNEA_ROWS) + 8  # up to the equator
 _SULCUS = 0.13  # how far the tear film and conjunctiva fill the crease between the two spheres
 
 
@@ -25,21 +26,23 @@ class Ball:
     radius: float
     across: Array  # (rows,) distance from the axis
     along: Array  # (rows,) Y
+    reach: Array  # (rows,) distance from the centre
 
     def front(self, x: Array, z: Array) -> Array:
         """The Y of the surface that is seen from the front at X and Z; about 0 beside the ball."""
-        widest = self.across.argmax() + 1
-        return np.interp(np.hypot(x, z), self.across[:widest], self.along[:widest])
+        return np.interp(np.sqrt(x * x + z * z), self.across[:_FRONT_ROWS], self.along[:_FRONT_ROWS])
 
-    def surface(self, points: Array) -> tuple[Array, Array]:
-        """For points (..., 3): their directions from the centre, and the distance of the surface there."""
-        directions = points / lengths(points)[..., None]
-        reach = np.hypot(self.across, self.along)
-        return directions, np.interp(directions[..., 1], self.along / reach, reach)
+    def lifted(self, points: Array, height: Array, at_least: bool = False) -> Array:
+        """Points (..., 3) moved along the radius to `height` above the ball, or only up to it."""
+        distance = lengths(points)
+        factor = (np.interp(points[..., 1] / distance, self.along / self.reach, self.reach) + height) / distance
+        return scaled(points, np.maximum(factor, 1) if at_least else factor)
 
-    def vertices(self) -> Array:
-        """(n, 3) about the centre."""
-        return (np.concatenate([self.across, self.along]).astype(np.float32) @ _lathe()).reshape(-1, 3)
+    def vertices(self, centres: Floats) -> Floats:
+        """(balls, n, 3) metres, for centres (balls, 3) in metres."""
+        rows, directions = _lathe()
+        sizes = (np.array([self.across, self.along, self.across]).T * MM).astype(np.float32)
+        return sizes.take(rows, axis=0) * directions + centres[:, None].repeat(len(rows), axis=1)
 
 
 def ball_for(fissure_width: float) -> Ball:
@@ -47,20 +50,16 @@ def ball_for(fissure_width: float) -> Ball:
     size = min(max((fissure_width - 23.0) / 7.0, 0.0), 1.0)
     small, large = _extremes()
     across, along = small + size * (large - small)
-    return Ball(float(along[-1]), across, along)
+    return Ball(float(along[-1]), across, along, np.hypot(across, along))
 
 
 @functools.cache
 def eyeball_topology() -> Topology:
-    radii = np.concatenate([_CORNEA_ROWS[1:] * LIMBUS_UV, sclera_uv(_SCLERA_ROWS[:-1])])
+    sclera = np.interp(_SCLERA_ROWS[:-1], (0.0, 0.4, 1.0), (LIMBUS_UV, 0.47, 0.5))  # the hidden half is squeezed
+    radii = np.concatenate([_CORNEA_ROWS[1:] * LIMBUS_UV, sclera])
     turn = np.linspace(0, 2 * np.pi, _SEGMENTS + 1)
     uv = 0.5 + radii[:, None, None] * np.stack([np.cos(turn), np.sin(turn)], axis=-1)
     return capped(uv, (0.5, 0.5), (0.5, 0.5 + radii[-1]), flip=True)
-
-
-def sclera_uv(share: Array) -> Array:
-    """The UV radius at this share of the way from the limbus to the back. The hidden half is squeezed."""
-    return np.interp(share, (0.0, 0.4, 1.0), (LIMBUS_UV, 0.47, 0.5))
 
 
 @functools.cache
@@ -79,12 +78,9 @@ def _outline(radius: float, iris: float) -> Array:
 
 
 @functools.cache
-def _lathe() -> Array:
-    """The matrix that turns an outline about its axis: rings first, then the two poles."""
-    rows = len(_CORNEA_ROWS) + len(_SCLERA_ROWS)
-    row = np.concatenate([np.repeat(np.arange(1, rows - 1), _SEGMENTS), [0, rows - 1]])
-    vertex = np.arange(len(row))
-    turn = vertex * 2 * np.pi / _SEGMENTS
-    matrix = np.zeros((2, rows, len(row), 3), np.float32)
-    matrix[0, row, vertex, 0], matrix[0, row, vertex, 2], matrix[1, row, vertex, 1] = np.cos(turn), np.sin(turn), 1
-    return matrix.reshape(2 * rows, -1)
+def _lathe() -> tuple[Ints, Floats]:
+    """Each vertex's row of the outline and its turn about the axis: rings first, then the two poles."""
+    count = len(_CORNEA_ROWS) + len(_SCLERA_ROWS)
+    rows = np.concatenate([np.repeat(np.arange(1, count - 1), _SEGMENTS), [0, count - 1]])
+    turn = np.arange(len(rows)) * 2 * np.pi / _SEGMENTS
+    return rows.astype(np.int32), np.stack([np.cos(turn), np.ones(len(rows)), np.sin(turn)], -1).astype(np.float32)

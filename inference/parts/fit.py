@@ -10,7 +10,6 @@ from ..recipe import Recipe
 from .eyeball import eyeball_topology
 from .lashes import fit_lashes, lash_topology
 from .lids import fit_eyes
-from .meshing import MM
 from .mouth import fit_mouth, mouth_parts
 from .tear_lines import fit_tear_lines, tear_line_topology
 
@@ -40,13 +39,12 @@ def part_topologies() -> Mapping[str, Topology]:
 
 def fit_parts(skin_vertices: Floats, recipe: Recipe) -> Geometry:
     """The parts for this skin, (N, 3) metres, and a copy of it whose lids, lips and linings fit them."""
-    skin = np.array(skin_vertices, np.float32)
+    skin = np.array(skin_vertices, np.float32, order="C")
     eyes = fit_eyes(skin)
-    ball = eyes.ball.vertices() * np.float32(MM)
-    left, right = eyes.in_head(np.zeros(3))
+    left, right = eyes.ball.vertices(eyes.in_head(np.zeros((2, 1, 3)))[:, 0])
     parts = {
-        "eye_left": ball + left,
-        "eye_right": ball + right,
+        "eye_left": left,
+        "eye_right": right,
         "tear_lines": fit_tear_lines(eyes),
         "lashes": fit_lashes(eyes, recipe),
     }

@@ -8,7 +8,7 @@ import numpy as np
 from ..asset import Floats, Topology
 from ..recipe import Recipe
 from .lids import Eyes
-from .loops import EYE_COLUMNS
+from .loops import EYE_COLUMNS, LID_ROWS
 from .meshing import MM, Array, clamp, grid, loop_spline, smoothstep, uv_grid
 from .traits import traits
 
@@ -16,7 +16,7 @@ _ALONG = np.array([0.0, 0.3, 0.56, 0.8, 1.0])  # the strand's rings, from root t
 _TAPER = np.array([1.0, 1.0, 0.82, 0.52, 0.12])
 _SIDES = 3
 PER_STRAND = len(_ALONG) * _SIDES
-_ROOT_ROWS = 4  # of the lid, counting from the margin
+_ROOT_ROWS = slice(1, 4)  # of the lid: the front edge of its margin
 
 
 @dataclass(frozen=True)
@@ -31,31 +31,34 @@ class _Lid:
     clumps: int
 
 
-_UPPER = _Lid(108, (3.9, 5.2, 6.1, 7.0, 7.9, 9.1, 12.0), (3.6, 5.8, 7.2, 7.8, 8.0, 7.8, 6.0), 0.068, 1, -0.42, 1.2, 26)
-_LOWER = _Lid(42, (22.9, 21.7, 20.7, 19.7, 18.4, 15.5), (2.4, 3.8, 4.6, 5.2, 5.2, 4.0), 0.042, -1, 0.35, 0.6, 15)
+_UPPER = _Lid(108, (3.9, 5.2, 6.1, 7.0, 7.9, 9.1, 12.0), (3.6, 5.8, 7.2, 7.8, 8.0, 7.8, 6.0), 0.078, 1, -0.3, 1.3, 26)
+_LOWER = _Lid(42, (22.9, 21.7, 20.7, 19.7, 18.4, 15.5), (2.4, 3.8, 4.6, 5.2, 5.2, 4.0), 0.046, -1, 0.35, 0.6, 15)
 STRANDS = _UPPER.count + _LOWER.count  # on each eye, the upper ones first
 
 
 @dataclass(frozen=True)
 class _Groom:
-    roots: Array  # (2, strands, rows * columns) weights of the lid's vertices
+    roots: Floats  # (2, strands, rows * columns) weights of the lid's vertices
     shapes: Floats  # (4, vertices * 3) metres from the root: strand, thickness, more curl, more droop
+    copies: Floats  # (3, PER_STRAND * 3) gives a root to each vertex of its strand
     rank: Array  # (2 * strands,) 0 to 1: the lashes that a sparse lid lacks have the highest
 
 
 def fit_lashes(eyes: Eyes, recipe: Recipe) -> Floats:
-    groom, person = _groom(), traits(recipe.skin_seed)
+    groom, person = _groom(), traits(recipe.shape_seed)
     feminine, old = 1 - recipe.gender, max(recipe.age - 30, 0) / 50
     length = (0.9 + 0.2 * feminine) * (1 - 0.2 * old) * (1 + 0.1 * person.lash_length)
     thickness = (0.95 + 0.2 * feminine) * (1 - 0.2 * old)
-    curl = 0.45 * feminine - 0.3 * old + 0.3 * person.lash_curl - 0.15
+    curl = 0.25 * feminine - 0.2 * old + 0.2 * person.lash_curl - 0.12
     fullness = 0.92 + 0.16 * feminine - 0.34 * old
     weights = np.array([length, thickness, length * curl, length * _overhang(eyes)], np.float32)
     # A lash that is shed shrinks into its follicle, so every head has the same vertices.
-    grown = clamp((fullness - groom.rank) * 12, 0.01, 1.0).astype(np.float32)
-    offsets = (weights @ groom.shapes).reshape(len(grown), -1) * grown[:, None]
-    roots = eyes.in_head(groom.roots @ eyes.lids[:, :_ROOT_ROWS].reshape(2, -1, 3)).reshape(-1, 3)
-    return offsets.reshape(-1, 3) + roots.repeat(PER_STRAND, axis=0)
+    grown = clamp((fullness - groom.rank) * 12, 0.01, 1.0)
+    strands = np.einsum("k,kn->n", weights, groom.shapes).reshape(len(grown), -1)
+    strands *= grown[:, None]
+    roots = groom.roots @ eyes.in_head(eyes.lids[:, _ROOT_ROWS].reshape(2, -1, 3))
+    strands += roots.reshape(-1, 3) @ groom.copies
+    return strands.reshape(-1, 3)
 
 
 @functools.cache
@@ -71,7 +74,7 @@ def lash_topology() -> Topology:
 
 def _overhang(eyes: Eyes) -> float:
     """0 to 1: how much a low, full fold presses the upper lashes down."""
-    middle = eyes.lids[:, 1:, 5:9]
+    middle = eyes.lids[:, 2:, 5:9]
     ahead = middle[:, :1] - middle
     pressing = (ahead[..., 1] + 0.35 * ahead[..., 2]).max(axis=1)
     return min(float(pressing.sum()) / pressing.size / 1.5, 1.0)
@@ -83,7 +86,8 @@ def _groom() -> _Groom:
     eyes = [[_grow(lid, side, random) for lid in (_UPPER, _LOWER)] for side in (1, -1)]
     roots = np.stack([np.concatenate([roots for roots, _ in lids]) for lids in eyes])
     shapes = np.concatenate([shapes for lids in eyes for _, shapes in lids], axis=1)
-    return _Groom(roots, (shapes * MM).reshape(4, -1).astype(np.float32), random.rand(2 * STRANDS))
+    tables = roots, (shapes * MM).reshape(4, -1), np.tile(np.eye(3), PER_STRAND), random.rand(2 * STRANDS)
+    return _Groom(*(table.astype(np.float32) for table in tables))
 
 
 def _grow(lid: _Lid, side: int, random: np.random.RandomState) -> tuple[Array, Array]:
@@ -91,9 +95,10 @@ def _grow(lid: _Lid, side: int, random: np.random.RandomState) -> tuple[Array, A
     count = lid.count
     place = (np.arange(count) + random.uniform(-0.4, 1.4, count)) / count  # 0 at the nose
     stops = np.linspace(0, 1, len(lid.columns))
-    row = random.uniform(1.05, 1.9 if lid is _UPPER else 1.6, count)  # lashes stand two or three deep
+    row = random.uniform(1.5, 2.4, count)  # lashes stand two or three deep
     around = loop_spline(np.interp(place, stops, lid.columns), EYE_COLUMNS)
-    roots = (loop_spline(row, 8)[:, :_ROOT_ROWS, None] * around[:, None]).reshape(count, -1)
+    across = loop_spline(row, LID_ROWS)[:, _ROOT_ROWS]
+    roots = ((across / across.sum(axis=1, keepdims=True))[..., None] * around[:, None]).reshape(count, -1)
 
     clump_places = np.sort((np.arange(lid.clumps) + random.rand(lid.clumps)) / lid.clumps)
     clump = np.abs(place[:, None] - clump_places).argmin(axis=1)
@@ -104,7 +109,7 @@ def _grow(lid: _Lid, side: int, random: np.random.RandomState) -> tuple[Array, A
     length = np.interp(place, stops, lid.length) * (1 + scatter(0.06, 0.06))
     length *= np.where(random.rand(count) < 0.22, random.uniform(0.5, 0.85, count), 1)  # still growing
     fan = np.interp(place, (0, 0.4, 1), (-0.3, 0.12, 0.85)) + scatter(0.09, 0.06)
-    launch = lid.launch + scatter(0.08, 0.08) + 0.25 * (row - 1.4) - 0.25 * smoothstep(place, 0.75, 1) * (lid.away > 0)
+    launch = lid.launch + scatter(0.08, 0.08) + 0.25 * (row - 1.95) - 0.25 * smoothstep(place, 0.75, 1) * (lid.away > 0)
     curl = lid.curl * (1 + scatter(0.1, 0.12))
     # Tips lean together into clumps, across a lid some 24 mm long.
     gather = (clump_places[clump] - place) * 24 * random.uniform(0.3, 1.0, count) / length
@@ -120,7 +125,7 @@ def _grow(lid: _Lid, side: int, random: np.random.RandomState) -> tuple[Array, A
     line = centre_line(launch, curl)
     radius = lid.radius * random.uniform(0.75, 1.15, count) * np.sqrt(length / max(lid.length))
     curlier = centre_line(launch, curl * 1.5) - line
-    pressed = centre_line(launch - 0.15, curl * 0.6) - line if lid is _UPPER else 0 * line
+    pressed = centre_line(launch - 0.15, curl * 0.7) - line if lid is _UPPER else 0 * line
     shapes = [line[:, :, None], _tube(line, radius), curlier[:, :, None], pressed[:, :, None]]
     return roots, np.stack(np.broadcast_arrays(*shapes))
 

@@ -1,14 +1,16 @@
 """Quad grids and splines, from which every part is lofted."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..asset import Ints, Topology
+from ..asset import Floats, Ints, Topology
 
-Array = NDArray[np.floating]
+Array = NDArray[Any]  # of floats; numpy's stubs infer booleans from arithmetic on a general float type
 MM = 0.001  # parts are designed in millimetres and handed out in metres
+_ONES = np.ones(3)
 
 
 def grid(uv: ArrayLike, wrap: bool = False, flip: bool = False) -> Topology:
@@ -67,7 +69,18 @@ def loop_spline(places: ArrayLike, count: int) -> Array:
 
 
 def lengths(vectors: Array) -> Array:
-    return np.sqrt(np.einsum("...i,...i", vectors, vectors))
+    """Of (..., 3). This and `scaled` avoid numpy's slow loops over a last axis of three."""
+    return np.sqrt((vectors * vectors).reshape(-1, 3) @ _ONES).reshape(vectors.shape[:-1])
+
+
+def scaled(vectors: Array, factors: Array) -> Array:
+    """(..., 3) times (...)."""
+    return vectors * factors.repeat(3).reshape(vectors.shape)
+
+
+def put(vertices: Floats, numbers: NDArray, places: Array) -> None:
+    """`vertices[numbers] = places` for contiguous float32 (N, 3), several times faster by moving whole rows."""
+    vertices.view("V12").put(numbers, np.ascontiguousarray(places, np.float32).view("V12"))
 
 
 def clamp(values: Array, low: ArrayLike, high: ArrayLike) -> Array:

@@ -9,24 +9,27 @@ from ..asset import Floats, Ints, Part
 from ..template import load_template
 from .gums import gums
 from .loops import LIP_CORNER, mouth_loops
-from .meshing import MM, Array, clamp
+from .meshing import MM, Array, clamp, put
 from .teeth import LOWER, UPPER, teeth
 from .tongue import tongue
 
 _EDGE_BELOW_LIPS = 1.5  # the upper incisors reach this far below the line between the lips
 _LIP_FOLLOW = np.array([1.0, 0.9, 0.75, 0.6, 0.45, 0.3, 0.18, 0.08])[:, None]  # of the move that closes them
-_LIP_OVERLAP = 0.65  # subdivision rounds each lip off, so the cages cross by this much where nobody sees it
+# Subdivision rounds each lip off, so their cages cross: a little where they meet, and more behind that.
+_LIP_PRESS, _LIP_OVERLAP = 0.3, 0.85
 _LIP_FLESH = np.array([3.0, 3.6, 4.0, 4.4, 4.8, 5.0, 5.0, 5.0])  # each row's least distance ahead of the teeth
 _FLESH = 5.0  # and that of the skin around the lips
 _CHEEK_FLESH = 7.0
 
 # What the teeth and gums stay behind: its Y across the mouth, plus its Y up the mouth.
-_FRONT_X = (0.0, 5.0, 10.0, 15.0, 20.0, 24.0, 28.0, 31.0, 34.0, 36.0), (-1.4, -0.9, 0.9, 3.9, 8.6, 14, 22, 30, 42, 56)
-_FRONT_Z = (-30.0, -17.0, -13.0, -3.0, 0.0, 13.0, 17.0, 30.0), (16.0, 3.5, 2.0, 1.0, 0.0, 0.0, 1.5, 16.0)
+_FRONT_X = np.array([(0, 5, 10, 15, 20, 24, 28, 32, 36, 39), (-1.4, -1.0, 0.4, 2.9, 6.6, 11, 17, 25, 37, 50)])
+_FRONT_Z = np.array([(-30, -17, -13, -3, 0, 13, 17, 30), (16, 2.5, 1.5, 0.5, 0, 0, 1.2, 16)])
 # The lining's rows: the share of the way from the lips to its full outline, and from the front to the throat.
-_LINING_SPREAD = np.array([0.0, 0.07, 0.2, 0.42, 0.66, 0.88, 1.0, 1.02, 1.02, 1.0, 0.85, 0.4])[:, None]
+_LINING_SPREAD = np.array([0.0, 0.04, 0.18, 0.42, 0.66, 0.88, 1.0, 1.02, 1.02, 1.0, 0.85, 0.4])[:, None]
 _LINING_DEPTH = np.array([0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.02, 0.2, 0.55, 0.9, 1.0, 1.03])[:, None]
-_LINING_SIZE = (38.0, 18.0)  # half its width and height
+_LINING_SIZE = (39.0, 18.0)  # half its width and height
+_MOST_SLIDE = 0.25  # beyond this the whole bite moves back
+_SLIDE_FROM = 4.0  # skin this far below the bite belongs to the lower jaw
 _THROAT = 66.0
 
 
@@ -45,20 +48,20 @@ def mouth_parts() -> Mapping[str, Part]:
 def fit_mouth(skin: Floats) -> dict[str, Floats]:
     """The mouth's parts in metres. Conforms the lips and the lining of `skin`, (N, 3) metres, in place."""
     loops = mouth_loops()
-    lips = skin.take(loops.outside, axis=0) / MM
+    lips = skin.take(loops.outside, axis=0).astype(float) / MM
     _close(lips)
-    skin[loops.outside] = lips * MM
+    put(skin, loops.outside, lips * MM)
     bite = _place_bite(skin, lips[0])
-    skin[loops.inside] = _lining(lips[0], bite) * MM
+    put(skin, loops.inside, _lining(lips[0], bite) * MM)
     to_head = (bite * MM).astype(np.float32)
     return {name: terms @ to_head for name, terms in _part_terms().items()}
 
 
 def _close(lips: Array) -> None:
     line = lips[0]
-    upper, lower = line[_upper_lip()], line[LIP_CORNER : 1 - LIP_CORNER][::-1]
+    upper, lower = np.concatenate([line[-LIP_CORNER:], line[: LIP_CORNER + 1]]), line[LIP_CORNER : 1 - LIP_CORNER][::-1]
     gap = np.interp(line[:, 0], upper[:, 0], upper[:, 2]) - np.interp(line[:, 0], lower[:, 0], lower[:, 2])
-    lips[..., 2] -= _LIP_FOLLOW * (gap * _lip_side() / 2)
+    lips[..., 2] -= _LIP_FOLLOW * ((gap + _LIP_PRESS) * _lip_side() / 2)
 
 
 def _place_bite(skin: Floats, lip_line: Array) -> Array:
@@ -67,17 +70,17 @@ def _place_bite(skin: Floats, lip_line: Array) -> Array:
     Its last row slides what lies below the bite back with a receding lower jaw.
     """
     guards, flesh, cheeks = _guards()
-    left, right = lip_line[LIP_CORNER], lip_line[-LIP_CORNER]
-    middle = lip_line[_upper_lip()[6:-6]].sum(axis=0) / (2 * LIP_CORNER - 11)
-    x, z = (left[0] + right[0] + 2 * middle[0]) / 4, middle[2] - _EDGE_BELOW_LIPS
-    room = float(np.abs(skin[cheeks, 0] / MM - x).min()) - _CHEEK_FLESH
+    left, right, near_left, near_right = lip_line.take((LIP_CORNER, -LIP_CORNER, 3, -3), axis=0).tolist()
+    x = (left[0] + right[0] + near_left[0] + near_right[0]) / 4
+    z = (near_left[2] + near_right[2]) / 2 - _EDGE_BELOW_LIPS
+    room = float(np.abs(skin[:, 0].take(cheeks) / MM - x).min()) - _CHEEK_FLESH
     scale = min(max(1 + 0.35 * ((left[0] - right[0]) / 52 - 1), 0.94), 1.06, room / _LINING_SIZE[0])
 
-    face = (skin.take(guards, axis=0) / MM - (x, 0, z)) / scale
-    needed = (face[:, 1] - _front(face[:, 0], face[:, 2])) * scale + flesh
-    below = -face[:, 2]
-    y = float(needed[below < 4].max())
-    slide = min(float(((needed - y) / np.maximum(below, 4)).max(initial=0)), 0.45)
+    face = skin.take(guards, axis=0).T.astype(float, order="C") / MM
+    below = (z - face[2]) / scale
+    needed = face[1] - _front((face[0] - x) / scale, -below) * scale + flesh
+    y = float(needed[below < _SLIDE_FROM].max())
+    slide = min(float(((needed - y) / np.maximum(below, _SLIDE_FROM)).max()), _MOST_SLIDE)
     y = float((needed - slide * np.maximum(below, 0)).max())
     return np.array([(scale, 0, 0), (0, scale, 0), (0, 0, scale), (x, y, z), (0, slide, 0)])
 
@@ -95,7 +98,7 @@ def _lining(lip_line: Array, bite: Array) -> Array:
 
 
 def _front(x: Array, z: Array) -> Array:
-    return np.interp(np.abs(x), *_FRONT_X) + np.interp(z, *_FRONT_Z)
+    return np.interp(np.abs(x), _FRONT_X[0], _FRONT_X[1]) + np.interp(z, _FRONT_Z[0], _FRONT_Z[1])
 
 
 def _terms(points: Array) -> Array:
@@ -112,17 +115,11 @@ def _part_terms() -> Mapping[str, Array]:
 
 
 @functools.cache
-def _upper_lip() -> Ints:
-    """Its columns, from the right corner to the left."""
-    return np.arange(-LIP_CORNER, LIP_CORNER + 1, dtype=np.int32)
-
-
-@functools.cache
 def _lip_side() -> Array:
     """For each column, 1 on the upper lip, -1 on the lower, and less toward the corners."""
     count = mouth_loops().outside.shape[1]
     column = np.arange(count)
-    return clamp((LIP_CORNER - np.minimum(column, count - column)) / 2, -1.0, 1.0)
+    return clamp((LIP_CORNER - np.minimum(column, count - column)) / 1.5, -1.0, 1.0)
 
 
 @functools.cache

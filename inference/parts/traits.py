@@ -1,4 +1,4 @@
-"""The small differences between people's parts that the skin seed decides and no control names."""
+"""The small differences between people's parts that a seed decides and no control names."""
 
 import functools
 import math
@@ -22,5 +22,6 @@ class Traits:
 
 
 @functools.lru_cache(maxsize=256)
-def traits(skin_seed: int) -> Traits:
-    return Traits(*(math.erf(x / math.sqrt(2)) for x in normal_code(skin_seed, "parts", len(fields(Traits)))))
+def traits(seed: int) -> Traits:
+    """Colours are read from the skin seed's traits, and the form of the lashes from the shape seed's."""
+    return Traits(*(math.erf(x / math.sqrt(2)) for x in normal_code(seed, "parts", len(fields(Traits)))))

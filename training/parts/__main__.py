@@ -6,11 +6,12 @@ from ...inference.png import encode_png
 from ...inference.weights import WEIGHTS
 from . import surfaces
 from .iris import paint_irises
-from .sclera import paint_sclera
+from .sclera import paint_plain_eye, paint_sclera
 
 PAINTERS = {
     "iris": paint_irises,
     "sclera": paint_sclera,
+    "plain_eye": paint_plain_eye,
     "tear_lines": surfaces.paint_tear_lines,
     "tear_film": surfaces.paint_tear_film,
     "lashes": surfaces.paint_lashes,

@@ -6,7 +6,7 @@ import numpy as np
 from ...inference.parts.meshing import Array
 
 
-def noise(random: np.random.RandomState, shape: tuple[int, int], sigma: tuple[float, float]) -> Array:
+def noise(random: np.random.RandomState, shape: tuple[int, ...], sigma: tuple[float, float]) -> Array:
     """A tiling field with unit variance, blurred by `sigma` pixels down and across."""
     down, across = np.fft.fftfreq(shape[0])[:, None], np.fft.rfftfreq(shape[1])
     gain = np.exp(-2 * np.pi**2 * ((down * sigma[0]) ** 2 + (across * sigma[1]) ** 2))

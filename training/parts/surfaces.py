@@ -15,7 +15,7 @@ def paint_tear_lines() -> Array:
     pale = np.clip(
         0.45 * bump(u, 0.4, 0.14) + 0.8 * smoothstep(u, 0.68, 0.95) + 0.1 * noise(random, u.shape, (2, 3)), 0, 1
     )
-    caruncle = _mixed(pale, 0.35 * bump(u, PLICA_U - 0.17, 0.06) + 0.3 * bump(u, 0.1, 0.1))
+    caruncle = _mixed(pale, 0.12 * bump(u, PLICA_U - 0.15, 0.06) + 0.15 * bump(u, 0.1, 0.1))
     film = _mixed(0 * u, np.maximum(smoothstep(v, FILM_V[1], FILM_V[3]), 0.8 * _upper_lid(u)))
     return np.where((v > 0.5)[..., None], caruncle, film)
 
@@ -24,8 +24,8 @@ def paint_tear_film() -> Array:
     """Red is the tear lines' opacity, and green how wet they are."""
     u, v = uv_of_pixels(128, 128)
     corners = np.maximum(bump(u, 0.47, 0.09), bump((u + 0.5) % 1, 0.5, 0.1))
-    depth = 0.28 + 0.46 * np.maximum(_upper_lid(u), 0.6 * corners)
-    shadow = depth * np.clip((FILM_V[-1] - v) / (FILM_V[-1] - FILM_V[2]), 0, 1) ** 1.6
+    depth = 0.3 + 0.52 * np.maximum(_upper_lid(u), 0.6 * corners)
+    shadow = depth * np.clip((FILM_V[-1] - v) / (FILM_V[-1] - FILM_V[2]), 0, 1) ** 1.35
     meniscus = smoothstep(v, FILM_V[3], FILM_V[2])
     film = np.maximum(shadow, 0.55 * meniscus)
     on_caruncle = v > (FILM_V[-1] + CARUNCLE_V[0]) / 2
