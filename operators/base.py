@@ -6,7 +6,7 @@ import bpy
 
 from ..inference.errors import HeadwrightError
 from ..scene.properties import head_of
-from ..scene.status import read_only_reason, sentence
+from ..scene.status import load_failure, read_only_reason, sentence
 
 
 class Reporting(bpy.types.Operator):
@@ -20,8 +20,8 @@ class Reporting(bpy.types.Operator):
     def execute(self, context: Any) -> set[str]:
         try:
             self.run(context)
-        except HeadwrightError as error:
-            self.report({"ERROR"}, sentence(str(error)))
+        except (HeadwrightError, ImportError) as error:
+            self.report({"ERROR"}, sentence(load_failure(error) if isinstance(error, ImportError) else str(error)))
             return {"CANCELLED"}
         return {"FINISHED"}
 

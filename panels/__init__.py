@@ -8,7 +8,7 @@ _CLASSES = (main.HEADWRIGHT_PT_main, *controls.CLASSES, main.HEADWRIGHT_PT_lookd
 
 
 def register() -> None:
-    if _CLASSES[0].is_registered:
+    if main.HEADWRIGHT_PT_main.is_registered:
         return
     bpy.types.WindowManager.headwright_turntable = bpy.props.BoolProperty(
         name="Turntable", description="Have the lighting buttons also turn the camera once round the head"
@@ -18,7 +18,7 @@ def register() -> None:
 
 
 def unregister() -> None:
-    if not _CLASSES[0].is_registered:
+    if not main.HEADWRIGHT_PT_main.is_registered:
         return
     for panel in reversed(_CLASSES):
         bpy.utils.unregister_class(panel)

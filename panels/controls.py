@@ -35,8 +35,8 @@ class _FeatureGroup(_Group):
 
     def draw_header_preset(self, context: Any) -> None:
         """The reset button also shows, on a closed panel, that something in it has been moved."""
-        settings = head_of(context.object).headwright
-        if any(getattr(settings, control.name) for control in FEATURES if control.group == self.bl_label):
+        head = head_of(context.object)
+        if head and any(getattr(head.headwright, c.name) for c in FEATURES if c.group == self.bl_label):
             self.layout.operator(
                 "headwright.reset_features", text="", icon="LOOP_BACK", emboss=False
             ).group = self.bl_label

@@ -46,9 +46,8 @@ def write_map(image: bpy.types.Image, pixels: Pixels, recipe_text: str) -> None:
 def write_draft(image: bpy.types.Image, albedo: Bytes) -> None:
     """Shows a small (S, S, 3) sRGB albedo. The packed file stays, so a draft is never saved."""
     record = image[_RECORD]
-    if record["paint"]:
-        albedo = painted_over(cv2.resize(albedo, (record["size"],) * 2), record["paint"])
-    pixels = cv2.cvtColor(cv2.flip(albedo, 0), cv2.COLOR_RGB2RGBA)
+    shown = painted_over(cv2.resize(albedo, (record["size"],) * 2), record["paint"]) if record["paint"] else albedo
+    pixels = cv2.cvtColor(cv2.flip(shown, 0), cv2.COLOR_RGB2RGBA)
     if tuple(image.size) != pixels.shape[:2]:
         image.scale(*pixels.shape[:2])
     image.pixels.foreach_set(pixels.ravel() * np.float32(1 / 255))
@@ -117,6 +116,11 @@ def after_undo(image: bpy.types.Image) -> None:
     if strokes is not None and not is_draft(image):
         image.pixels.foreach_set(strokes.ravel())
         image.update()
+
+
+def release(image: bpy.types.Image) -> None:
+    """Makes it an ordinary image."""
+    del image[_RECORD]
 
 
 def note_rendered(image: bpy.types.Image) -> None:

@@ -13,6 +13,7 @@ from bpy import props
 
 from ..inference.controls import ANCESTRIES, CONTROLS, Control, Kind
 from ..inference.errors import HeadwrightError, unknown_name
+from .status import load_failure, note_failure
 
 if TYPE_CHECKING:
     from ..inference.recipe import Recipe
@@ -100,9 +101,12 @@ def write(settings: HeadwrightSettings, values: Mapping[str, Any]) -> None:
 
 def _moved(settings: HeadwrightSettings, context: Any) -> None:
     if not _quiet and is_head(settings.id_data):
-        from .sync import follow_drag
-
-        follow_drag(settings.id_data)
+        try:
+            from .sync import follow_drag
+        except ImportError as error:
+            note_failure(settings.id_data, load_failure(error))
+        else:
+            follow_drag(settings.id_data)
 
 
 def _control_properties(control: Control) -> dict[str, Any]:

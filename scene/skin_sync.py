@@ -42,6 +42,8 @@ def replace_other_models(head: bpy.types.Object, recipe: Recipe) -> None:
         images.pack_strokes(image)
         backup = image.copy()
         backup.name, backup.use_fake_user = f"{image.name} Before Update", True
+    for image in set(images.maps_of(head)) - set(maps):  # resized, and their recipe can no longer be read
+        images.release(image)
     _write(maps, made, recipe)
 
 

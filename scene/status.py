@@ -53,6 +53,10 @@ def last_failure(head: bpy.types.Object) -> str:
     return _failures.get(head.session_uid, "")
 
 
+def load_failure(error: ImportError) -> str:
+    return f"a library did not load ({' '.join(str(error).split())[:200]}); install Headwright again"
+
+
 def sentence(message: str) -> str:
     """A message as Blender's interface writes them."""
     return message[:1].upper() + message[1:]

@@ -87,6 +87,7 @@ def restore_parts(head: bpy.types.Object) -> None:
 
 
 def after_undo(head: bpy.types.Object) -> None:
+    note_failure(head, "")
     for image in images.maps_of(head):
         images.after_undo(image)
 

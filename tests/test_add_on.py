@@ -140,8 +140,8 @@ from types import SimpleNamespace
 from unittest.mock import MagicMock
 from headwright.inference import providers
 from headwright.panels.main import HEADWRIGHT_PT_main
-if sys.argv[2] == "runtime":
-    sys.modules["onnxruntime"] = None
+if sys.argv[2] != "gpu":
+    sys.modules[sys.argv[2]] = None
 else:
     providers.is_offered = lambda gpu: gpu == "cuda"  # offered, but this build cannot start it
 headwright.register()
@@ -161,8 +161,9 @@ print("PANEL", json.dumps(" ".join(call.kwargs["text"] for call in layout.label.
 @pytest.mark.parametrize(
     ("fault", "age", "words"),
     [
-        ("runtime", 40, ["ONNX Runtime did not load: import of onnxruntime"]),
+        ("onnxruntime", 40, ["ONNX Runtime did not load: import of onnxruntime"]),
         ("gpu", 65, ["CUDA failed", "Device: CPU"]),
+        ("cv2", 65, ["library did not load (import of cv2"]),  # the head catches up when the file is next opened
     ],
 )
 def test_a_load_failure_is_named_and_the_head_still_shows(head, asset, bpy, tmp_path, fault, age, words):

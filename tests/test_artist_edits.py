@@ -1,5 +1,7 @@
 """Sculpting, shape keys, nodes and paint outlast the sliders."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from blender_helpers import (
@@ -18,6 +20,7 @@ from mathutils import Matrix
 
 from headwright import HeadwrightError
 from headwright.inference.pipeline import geometry
+from headwright.inference.png import encode_png
 from headwright.scene import paint as layers
 from headwright.scene import timer
 from headwright.scene.status import last_failure
@@ -132,13 +135,14 @@ def test_undoing_a_drag_keeps_unsaved_paint(head, asset, bpy):
     assert_tattooed(bpy.data.objects["Head"], asset.recipe)
 
 
-def test_paint_in_an_unpacked_file_is_kept_and_the_file_untouched(head, asset, tmp_path):
-    image, path = image_of(head), tmp_path / "albedo.png"
-    paint(image, TATTOO, (0, 0, 1))
-    image.filepath_raw = str(path)
-    image.unpack(method="REMOVE")
-    paint(image, TATTOO, (0, 0, 1)) if image.has_data else None
-    image.save()
+def test_paint_in_an_unpacked_file_is_kept_and_the_file_untouched(head, asset, bpy, tmp_path):
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "head.blend"))
+    bpy.ops.file.unpack_all(method="WRITE_LOCAL")
+    path, theirs = Path(bpy.path.abspath(image_of(head).filepath)), asset.albedo.copy()
+    assert path == tmp_path / "textures" / "Head Albedo.png"
+    theirs[TATTOO] = (0, 0, 255)
+    path.write_bytes(encode_png(theirs))
+    image_of(head).reload()
     saved = path.read_bytes()
     head.headwright.skin_tone = 9
     assert_tattooed(head, asset.recipe.replace(skin_tone=9))

@@ -1,5 +1,6 @@
 """Undo, saving, other files and other models."""
 
+import cv2
 import numpy as np
 import pytest
 from blender_helpers import assert_shows, drag, image_of, maps_for, pixels, reopen, run_python, vertices
@@ -108,13 +109,15 @@ def test_a_head_loaded_by_a_script_gets_its_parts(library, asset, bpy, tmp_path)
 
 
 @pytest.mark.parametrize("override", [False, True])
-def test_a_linked_head_shows_and_is_read_only(library, asset, bpy, override):
+def test_a_linked_head_renders_and_is_read_only(library, asset, bpy, tmp_path, override):
     bpy.ops.wm.link(**library)
     head = bpy.data.objects["Head"]
     assert len(bpy.context.scene.objects) == 1 + len(asset.parts)
     assert_shows(head, asset.recipe)
     if override:
         head = head.override_hierarchy_create(bpy.context.scene, bpy.context.view_layer)
+    blue, _, red = cv2.mean(cv2.imread(str(headwright.render(head, tmp_path / "a.png", 32, 2)))[12:20, 12:20])[:3]
+    assert red > 1.2 * blue > 40, "skin, not the grey backdrop or a black texture"
     with pytest.raises(HeadwrightError, match="linked from another file"):
         head.headwright.age = 65
     bpy.context.view_layer.objects.active = head
