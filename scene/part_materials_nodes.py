@@ -1,6 +1,6 @@
 """The parts' shader nodes. A pattern image's three channels weigh three colours that the object holds."""
 
-from typing import Any
+from typing import Any, TypeAlias
 
 import bpy
 
@@ -15,8 +15,8 @@ _CATCHLIGHT_IOR = 1.55  # renders lack the glare that makes a real cornea's smal
 _IRIS_DEPTH = 0.48  # from the front of the cornea, in iris radii
 _IRIS_DISH = 0.55  # how far its normal tips inward at the limbus
 
-Tree = bpy.types.NodeTree
-Socket = bpy.types.NodeSocket
+Tree: TypeAlias = bpy.types.NodeTree
+Socket: TypeAlias = bpy.types.NodeSocket
 
 
 def build_surface(tree: Tree, pattern: str, roughness: float, specular: float, relief: float) -> None:
@@ -53,7 +53,9 @@ def build_eye(tree: Tree) -> None:
     within = _vector(tree, "DIVIDE", seen, _math(tree, "MAXIMUM", _vector(tree, "LENGTH", seen), 1))
     tile = {"Location": _property(tree, "iris_tile"), "Rotation": _property(tree, "iris_turn")}
     mapping = _node(tree, "Mapping", {0: within, "Scale": (IRIS_FILL / 2 / IRIS_TILES,) * 3, **tile})
-    iris = _painted(tree, _pattern(tree, "iris", mapping.outputs[0]), "iris_")
+    fibres = _pattern(tree, "iris", mapping.outputs[0])
+    fibres.node.interpolation = "Closest"  # with Mesa's software driver, EEVEE's filtering loses the pupil
+    iris = _painted(tree, fibres, "iris_")
 
     cornea = _node(tree, "MapRange", {0: radius, 1: 1.08, 2: 0.92}).outputs[0]
     sclera = _painted(tree, _pattern(tree, "sclera"))
@@ -104,10 +106,7 @@ def _pattern(tree: Tree, name: str, uv: Socket | None = None) -> Socket:
         image.source = "FILE"
         image.filepath_raw = f"//textures/headwright_{name}.png"  # where Unpack puts it
         image[_PATTERN] = name
-    # Cubic also turns anisotropic filtering off, with which Mesa's software driver loses the pupil.
-    return _node(
-        tree, "TexImage", {0: uv} if uv else {}, image=image, extension="EXTEND", interpolation="Cubic"
-    ).outputs[0]
+    return _node(tree, "TexImage", {0: uv} if uv else {}, image=image, extension="EXTEND").outputs[0]
 
 
 def _turned(tree: Tree, direction: Socket, space: str) -> Socket:
@@ -134,7 +133,7 @@ def _node(tree: Tree, kind: str, inputs: dict[Any, Any] | None = None, **setting
     x = 0.0
     for key, value in (inputs or {}).items():
         socket = node.inputs[key] if isinstance(key, int) else _socket(node.inputs, key)
-        if isinstance(value, Socket):
+        if isinstance(value, bpy.types.NodeSocket):
             tree.links.new(value, socket)
             x = max(x, value.node.location.x + 280)
         else:

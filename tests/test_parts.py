@@ -67,7 +67,15 @@ def test_only_lids_lips_and_linings_move_and_the_input_is_kept():
     eyes, mouth = eye_loops(), mouth_loops()
     ours = np.concatenate([rows.ravel() for rows in (eyes.outside, eyes.inside, mouth.outside, mouth.inside)])
     assert np.array_equal(np.delete(fitted, ours, axis=0), np.delete(skin, ours, axis=0))
-    assert np.abs(fitted - skin)[eyes.outside[:, 0, 4:10]][..., [0, 2]].max() < 5e-4  # the outline from the front
+
+
+def test_resting_lids_keep_their_place_over_the_iris_and_the_slider_still_opens_them():
+    margin, mean = eye_loops().outside[0, 0], load_template().mean
+    assert np.abs(on_mean().skin - mean)[margin[[5, 6, 7, 8, 20, 21, 22]]][:, [0, 2]].max() < 5e-4
+    for seed in range(20):
+        recipes = [Recipe(seed=seed, eye_opening=value) for value in (-1, 0, 1)]
+        narrow, rest, wide = (np.ptp(fit_parts(skin_vertices(r), r).skin[margin, 2]) * 1e3 for r in recipes)
+        assert narrow + 0.7 < rest < wide - 0.7 and 7 < rest < 12.5, seed
 
 
 def test_parts_follow_a_skin_that_no_recipe_made():

@@ -1,6 +1,7 @@
 """The parts against the skin as it renders, subdivided, over 200 seeds and every slider's ends. Millimetres."""
 
 import functools
+import random
 
 import numpy as np
 import pytest
@@ -23,6 +24,10 @@ GROUPS = {
     **{f"seeds from {n}": [{"seed": seed} for seed in range(n, n + 50)] for n in range(0, 200, 50)},
     "low ends": [{"seed": seed, control.name: -1} for seed, control in enumerate(FEATURES)],
     "high ends": [{"seed": seed, control.name: 1} for seed, control in enumerate(FEATURES)],
+    "all at once": [
+        {"seed": seed} | {control.name: random.Random(f"{seed}{control.name}").uniform(-1, 1) for control in FEATURES}
+        for seed in range(20)
+    ],
     "ages": [{"seed": seed, "age": age, "gender": seed % 2} for seed in range(6) for age in (15, 80)],
 }
 every_group = pytest.mark.parametrize("group", GROUPS)

@@ -18,8 +18,8 @@ _IRISES = (
     ((0.12, 0.145, 0.158), (0.14, 0.125, 0.095)),  # gray
     ((0.1, 0.125, 0.072), (0.14, 0.1, 0.04)),  # green
     ((0.105, 0.08, 0.038), (0.115, 0.056, 0.02)),  # hazel
-    ((0.095, 0.041, 0.015), (0.085, 0.032, 0.011)),  # brown
-    ((0.032, 0.014, 0.007), (0.034, 0.013, 0.006)),  # dark brown
+    ((0.075, 0.034, 0.014), (0.068, 0.027, 0.01)),  # brown
+    ((0.026, 0.012, 0.007), (0.027, 0.011, 0.006)),  # dark brown
 )
 _BLACK = (0.0, 0.0, 0.0)
 _AMBER = (0.17, 0.095, 0.035)
@@ -38,8 +38,8 @@ def part_colours(name: str, recipe: Recipe) -> Mapping[str, Colour]:
         lash = (0.3 * hair / np.sqrt(1 + 6 * hair[1])).tolist()
         return {"red": tuple(lash), "green": _mix(lash, hair.tolist(), 0.6), "blue": _BLACK}
     if name == "tear_lines":
-        flesh = _mix((0.5, 0.225, 0.19), (0.22, 0.085, 0.065), dark)
-        return {"red": flesh, "green": _mix((0.58, 0.4, 0.35), (0.33, 0.2, 0.15), dark), "blue": (0.035, 0.014, 0.011)}
+        flesh = _mix((0.5, 0.225, 0.19), (0.12, 0.048, 0.04), dark)
+        return {"red": flesh, "green": _mix((0.55, 0.34, 0.3), (0.17, 0.1, 0.08), dark), "blue": (0.035, 0.014, 0.011)}
     if name.startswith("teeth"):
         stain = 0.2 + 0.6 * old + 0.2 * person.tooth_shade
         enamel = _mix((0.74, 0.7, 0.6), (0.6, 0.5, 0.32), stain)
@@ -73,8 +73,8 @@ def _iris(recipe: Recipe, name: str) -> dict[str, Colour]:
 
 def _sclera(old: float, dark: float, veins: float) -> dict[str, Colour]:
     # On dark skin the conjunctiva holds pigment too; a fair person's white would glow there.
-    white = _mix(_mix((0.63, 0.6, 0.58), (0.58, 0.52, 0.43), old), (0.4, 0.335, 0.265), 0.85 * dark)
-    corner = _mix(_mix((0.58, 0.41, 0.37), (0.54, 0.37, 0.28), old), (0.3, 0.19, 0.125), 0.85 * dark)
+    white = _mix(_mix((0.63, 0.6, 0.58), (0.58, 0.52, 0.43), old), (0.29, 0.255, 0.215), 0.92 * dark)
+    corner = _mix(_mix((0.58, 0.41, 0.37), (0.54, 0.37, 0.28), old), (0.19, 0.125, 0.09), 0.92 * dark)
     return {"red": white, "green": _mix(white, (0.36, 0.05, 0.04), 0.6 + 0.22 * old + 0.18 * veins), "blue": corner}
 
 

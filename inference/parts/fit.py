@@ -40,7 +40,7 @@ def part_topologies() -> Mapping[str, Topology]:
 def fit_parts(skin_vertices: Floats, recipe: Recipe) -> Geometry:
     """The parts for this skin, (N, 3) metres, and a copy of it whose lids, lips and linings fit them."""
     skin = np.array(skin_vertices, np.float32, order="C")
-    eyes = fit_eyes(skin)
+    eyes = fit_eyes(skin, recipe)
     left, right = eyes.ball.vertices(eyes.in_head(np.zeros((2, 1, 3)))[:, 0])
     parts = {
         "eye_left": left,

@@ -73,11 +73,11 @@ def lash_topology() -> Topology:
 
 
 def _overhang(eyes: Eyes) -> float:
-    """0 to 1: how much a low, full fold presses the upper lashes down."""
+    """From 0, for none: how much a low, full fold presses the upper lashes down."""
     middle = eyes.lids[:, 2:, 5:9]
     ahead = middle[:, :1] - middle
     pressing = (ahead[..., 1] + 0.35 * ahead[..., 2]).max(axis=1)
-    return min(float(pressing.sum()) / pressing.size / 1.5, 1.0)
+    return min(float(pressing.sum()) / pressing.size / 1.5, 1.7)
 
 
 @functools.cache

@@ -1,8 +1,8 @@
 """Places the eyeballs behind the lids, and makes the lids hug them.
 
 Both eyes are worked on at once, in millimetres about each ball's centre, with the right one mirrored
-so that +X points away from the nose. The lids move along Y where they can, so that the outline seen
-from the front, which the shape model and photo fits decide, is kept.
+so that +X points away from the nose. The lids meet the ball by moving along Y where they can, which
+keeps their outline from the front.
 """
 
 import functools
@@ -11,6 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..asset import Floats
+from ..recipe import Recipe
 from .eyeball import Ball, ball_for
 from .loops import EYE_COLUMNS, POUCH_ROWS, eye_loops
 from .meshing import MM, Array, clamp, loop_spline, put
@@ -21,6 +22,11 @@ _PUPIL_ABOVE_MIDDLE = 0.8  # of the opening: the upper lid covers 1.6 mm more of
 _SIDES = np.array([np.diag([1.0, 1.0, 1.0]), np.diag([-1.0, 1.0, 1.0])])
 
 _COLUMN = np.arange(EYE_COLUMNS)
+_RESTING_OPENING = (8.0, 10.2)  # any wider, and white shows below the iris
+_RELAX = 0.72  # the share of an opening beyond that which is taken back
+_ARCH = np.interp(
+    _COLUMN, (0, 4, 6, 7, 9, 13, 14, 18, 20, 21, 23, 27), (0, 0.7, 1, 1, 0.6, 0, 0, -0.6, -1, -1, -0.65, 0)
+)
 # How far each column's margin stands in front of the ball, and how strictly: the corners stand free.
 _THICKNESS = np.interp(_COLUMN, (9, 17), (1.15, 0.85))
 _LEEWAY = 0.3
@@ -28,7 +34,8 @@ _HUG = np.interp(_COLUMN, (2, 5, 8, 11, 15, 19, 22, 25), (0, 1, 1, 0, 0, 1, 1, 0
 _CENTRAL = (_HUG == 1) / np.sum(_HUG == 1)
 # For each row of the lid: its share of the margin's move, and its least distance from the ball.
 _FOLLOW = np.array([1.0, 1.0, 1.0, 0.9, 0.72, 0.52, 0.34, 0.18, 0.06])[:, None]
-_CLEARANCE = np.array([0.55, 0.75, 1.1, 1.3, 1.45, 1.5, 1.5, 1.5, 1.5])[:, None]
+_CLEARANCE = np.array([0.68, 0.8, 1.1, 1.3, 1.45, 1.5, 1.5, 1.5, 1.5])[:, None]
+_CLEARANCE = _CLEARANCE + 0.2 * np.isin(_COLUMN, (4, 9, 18, 19, 23))  # long edges cut nearer to it
 # How far straight back the margin runs before it turns toward the ball: the caruncle needs a pocket.
 _MARGIN_DEPTH = np.interp(_COLUMN, (2, 5, 22, 25), (6.0, 2.2, 2.2, 6.0))
 # The first rows inside: their way back from where the margin meets the ball, and their height above it.
@@ -50,10 +57,11 @@ class Eyes:
         return ((points + self.centres.repeat(points.shape[1], axis=1)) @ (_SIDES * MM)).astype(np.float32)
 
 
-def fit_eyes(skin: Floats) -> Eyes:
+def fit_eyes(skin: Floats, recipe: Recipe) -> Eyes:
     """Conforms the lids and pouches of `skin`, (N, 3) metres, in place."""
     lids = skin.take(eye_loops().outside, axis=0).astype(float) / MM
     lids[1, ..., 0] *= -1
+    _relax(lids, recipe)
     ball, centres = _place_balls(lids[:, 0])
     lids -= centres.repeat(EYE_COLUMNS, axis=1)[:, None]
 
@@ -74,16 +82,23 @@ def fit_eyes(skin: Floats) -> Eyes:
     return eyes
 
 
+def _relax(lids: Array, recipe: Recipe) -> None:
+    """Eases lids that stare or squint toward a resting opening. What the sliders ask for is let through."""
+    _, _, top, bottom = (_landmark_weights() @ lids[:, 0, :, 2].T).sum(axis=1).tolist()
+    opening = (top - bottom) / 2 - 2.0 * recipe.eye_opening - 1.0 * recipe.eye_size
+    excess = opening - min(max(opening, _RESTING_OPENING[0]), _RESTING_OPENING[1])
+    if excess:
+        lids[..., 2] -= (_RELAX * excess / 2) * _FOLLOW * _ARCH
+
+
 def _place_balls(margins: Array) -> tuple[Ball, Array]:
     """One size of ball for both eyes, and the centres, (2, 1, 3), that give a level forward gaze."""
     marks = (_landmark_weights() @ margins).tolist()
-    ball = ball_for(sum(outer[0] - inner[0] for inner, outer, _ in marks) / 2)
-    centres = np.array(
-        [
-            [(inner[0] + _PUPIL_FROM_INNER_CORNER * (outer[0] - inner[0]), 0.0, middle[2] + _PUPIL_ABOVE_MIDDLE)]
-            for inner, outer, middle in marks
-        ]
-    )
+    ball = ball_for(sum(outer[0] - inner[0] for inner, outer, _, _ in marks) / 2)
+    centres = np.zeros((2, 1, 3))
+    for centre, (inner, outer, top, bottom) in zip(centres[:, 0], marks):
+        centre[0] = inner[0] + _PUPIL_FROM_INNER_CORNER * (outer[0] - inner[0])
+        centre[2] = (top[2] + bottom[2]) / 2 + _PUPIL_ABOVE_MIDDLE
     about = margins - centres
     centres[:, 0, 1] = (about[..., 1] + _THICKNESS - ball.front(about[..., 0], about[..., 2])) @ _CENTRAL
     return ball, centres
@@ -102,9 +117,8 @@ def _pouch() -> Array:
 
 @functools.cache
 def _landmark_weights() -> Array:
-    """(3, columns) for the inner corner, the outer corner and the point midway between the lids at the pupil."""
-    inner, outer, top, bottom = loop_spline((-0.5, OUTER_CORNER, 6.2, 20.7), EYE_COLUMNS)
-    return np.stack([inner, outer, (top + bottom) / 2])
+    """(4, columns) for the inner and the outer corner, and the upper and the lower lid at the pupil."""
+    return loop_spline((-0.5, OUTER_CORNER, 6.2, 20.7), EYE_COLUMNS)
 
 
 @functools.cache

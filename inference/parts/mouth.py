@@ -69,12 +69,14 @@ def _place_bite(skin: Floats, lip_line: Array) -> Array:
 
     Its last row slides what lies below the bite back with a receding lower jaw.
     """
-    guards, flesh, cheeks = _guards()
+    guards, flesh, cheeks, under_jaw = _guards()
     left, right, near_left, near_right = lip_line.take((LIP_CORNER, -LIP_CORNER, 3, -3), axis=0).tolist()
     x = (left[0] + right[0] + near_left[0] + near_right[0]) / 4
     z = (near_left[2] + near_right[2]) / 2 - _EDGE_BELOW_LIPS
+    depth = z - float(skin[:, 2].take(under_jaw).max()) / MM - _FLESH
     room = float(np.abs(skin[:, 0].take(cheeks) / MM - x).min()) - _CHEEK_FLESH
-    scale = min(max(1 + 0.35 * ((left[0] - right[0]) / 52 - 1), 0.94), 1.06, room / _LINING_SIZE[0])
+    scale = min(max(1 + 0.35 * ((left[0] - right[0]) / 52 - 1), 0.94), 1.06)
+    scale = min(scale, room / _LINING_SIZE[0], depth / _LINING_SIZE[1])
 
     face = skin.take(guards, axis=0).T.astype(float, order="C") / MM
     below = (z - face[2]) / scale
@@ -135,8 +137,8 @@ def _lining_outline() -> Array:
 
 
 @functools.cache
-def _guards() -> tuple[Ints, Array, Ints]:
-    """The skin's vertices in front of the bite, the flesh that each needs, and the vertices beside the bite."""
+def _guards() -> tuple[Ints, Array, Ints, Ints]:
+    """The skin's vertices in front of the bite, the flesh that each needs, and those beside and below the bite."""
     loops, mean = mouth_loops(), load_template().mean / MM
     x, y, z = np.abs(mean - mean[loops.outside[0, 0]]).T
     outer = ~np.isin(np.arange(len(mean)), loops.inside)
@@ -144,4 +146,6 @@ def _guards() -> tuple[Ints, Array, Ints]:
     flesh[loops.outside] = _LIP_FLESH[:, None]
     guards = np.flatnonzero(outer & (x < 33) & (y < 40) & (z < 22)).astype(np.int32)
     cheeks = np.flatnonzero(outer & (x > 30) & (y > 42) & (y < 75) & (z < 18)).astype(np.int32)
-    return guards, flesh[guards], cheeks
+    lower = mean[:, 2] < mean[loops.outside[0, 0], 2]
+    under_jaw = np.flatnonzero(outer & lower & (x < 30) & (y > 35) & (y < 80) & (z < 70)).astype(np.int32)
+    return guards, flesh[guards], cheeks, under_jaw

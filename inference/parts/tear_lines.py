@@ -41,7 +41,7 @@ def tear_line_topology() -> Topology:
 def _film(eyes: Eyes, margin: Array) -> tuple[Array, Array]:
     """Its row on the lid, (2, places, 3), and its rows on the ball, (2, rows, places, 3)."""
     contact = _spline() @ eyes.contact
-    wall = margin - contact
+    wall: Array = margin - contact
     weights, offsets, into_lid = _film_form()
     on_ball = (weights @ eyes.contact).reshape(2, *offsets.shape) + offsets
     return contact + scaled(wall, 0.55 / lengths(wall)) + into_lid, eyes.ball.lifted(on_ball, _HEIGHT)
@@ -86,7 +86,7 @@ def _caruncle_form() -> tuple[Array, ...]:
     mound = 0.9 * np.exp(-(((_ALONG - 0.42) / 0.22) ** 2)) * middle
     plica = np.interp(_ALONG, (0.3, 0.67, PLICA_U, 1.0), (0.0, -0.2, 0.25, -0.05))
     depth, tuck = 0.65 + 1.5 * _ALONG, _TUCK * (2 * _ACROSS - 1)
-    return -0.7 * middle * _ALONG, depth, tuck, smoothstep(_ALONG, 0.25, 0.95), mound + plica
+    return (0.5 - 1.2 * middle) * _ALONG, depth, tuck, smoothstep(_ALONG, 0.25, 0.95), mound + plica
 
 
 @functools.cache

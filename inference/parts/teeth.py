@@ -106,7 +106,7 @@ def teeth(arch: Arch) -> Part:
             twist, shift, wear = random.normal(0, (0.04, 0.1, 0.08))  # no real row is straight
             outward = outward + twist * along + shift - tooth.lean * rootward
             vertices.append(arch.place(side * (centre + along), outward, tooth.edge + arch.rootward * rootward + wear))
-            shade = {"incisor": 0.05, "canine": 0.8}.get(tooth.kind, 0.55) + 0.1 * random.rand()
+            shade = {"incisor": 0.05, "canine": 0.45}.get(tooth.kind, 0.55) + 0.1 * random.rand()
             uv = uv_grid(shade + np.linspace(0, 0.05, _AROUND + 1), 0.25 + 0.65 * np.append(_WALL_ROWS, 1.08))
             topology = capped(uv, (shade, 0.01), (shade, 0.99))
             topologies.append(topology if side * arch.rootward > 0 else flipped(topology))

@@ -10,7 +10,7 @@ from .noise import bump, noise, sample, uv_of_pixels
 
 _TILE = 384
 _POLAR = (256, 2048)  # from the pupil's edge to the limbus; around
-_PUPIL = 0.27  # of the iris: 3.2 mm, which the cornea magnifies to 3.6, as in a lit room
+_PUPIL = 0.295  # of the iris: 3.5 mm, which the cornea magnifies to 3.9, as in a lit room
 
 
 def paint_irises() -> Array:

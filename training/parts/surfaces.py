@@ -29,7 +29,7 @@ def paint_tear_film() -> Array:
     meniscus = smoothstep(v, FILM_V[3], FILM_V[2])
     film = np.maximum(shadow, 0.55 * meniscus)
     on_caruncle = v > (FILM_V[-1] + CARUNCLE_V[0]) / 2
-    opacity = np.where(on_caruncle, smoothstep(u, 0.97, PLICA_U), film)
+    opacity = np.where(on_caruncle, smoothstep(u, 0.97, PLICA_U - 0.08), film)
     return np.dstack([opacity, np.where(on_caruncle, 0.4, meniscus * (1 - 0.75 * _upper_lid(u))), 0 * u])
 
 
