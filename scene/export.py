@@ -9,6 +9,7 @@ from .lookdev import set_up_lookdev
 from .render import use_cycles
 
 _SIZE, _SAMPLES = 1024, 64
+_FILLS_VIEW = 22  # the zoom at which the camera's frame takes most of the viewport
 
 
 def start_empty_file() -> None:
@@ -31,7 +32,9 @@ def save_blend(head: bpy.types.Object, path: Path) -> None:
             space.region_3d.view_location = camera.parent.location
             space.region_3d.view_distance = camera.location.length
             if screen.name == "Layout":
-                space.region_3d.view_perspective = "CAMERA"
+                space.region_3d.view_perspective, space.region_3d.view_camera_zoom = "CAMERA", _FILLS_VIEW
+                # The lamps' lines would cross the face.
+                space.overlay.show_extras = space.overlay.show_relationship_lines = False
                 space.shading.type = "MATERIAL"
                 space.shading.use_scene_lights = space.shading.use_scene_world = True
     try:

@@ -16,8 +16,8 @@ __all__ = ["LIGHTING", "has_lookdev", "remove_lookdev", "set_up_lookdev"]
 _STATE = "headwright_lookdev"  # on the scene: what was made, and what was there before
 _LENS, _SENSOR = 85.0, 24.0  # millimetres; the shorter side of a full-frame sensor
 # Lengths are in heights of the head's mesh, so that no scale or unit changes the picture.
-_FRAME = 0.91  # a little room over the crown; the neck leaves the picture above its open end
-_AIM_ABOVE_CENTRE = 0.1  # about eye level
+_FRAME = 0.97  # a little room over the crown and under a long chin; the neck runs out of the picture
+_AIM_ABOVE_CENTRE = 0.065  # about eye level
 _LAMP_DISTANCE = 5.0
 
 
