@@ -20,12 +20,14 @@ def finish_heads() -> None:
 def finish_soon() -> None:
     """Starts the wait again, so that a drag is not interrupted."""
     _cancel()
-    bpy.app.timers.register(_when_rested, first_interval=REST_SECONDS)
+    # Without a window no timer runs or is ever freed, and bpy as a module then hangs on exit.
+    if not bpy.app.background:
+        bpy.app.timers.register(_when_rested, first_interval=REST_SECONDS)
 
 
 def stop() -> None:
     """For an add-on that is being disabled: it must leave no draft behind."""
-    if _cancel() and not bpy.app.background:
+    if _cancel():
         finish_heads()
 
 

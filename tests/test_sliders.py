@@ -1,5 +1,7 @@
 """The properties, as scripts and the interface use them."""
 
+from unittest.mock import MagicMock
+
 import numpy as np
 import pytest
 from blender_helpers import assert_shows, drag, image_of, maps_for, pixels, reopen, vertices
@@ -50,7 +52,7 @@ def test_normals_follow_the_shape(head):
     assert np.abs(normals() - before).max() > 0.02
 
 
-def test_a_drag_shows_a_draft_and_then_the_full_maps(head, asset, bpy):
+def test_a_drag_shows_a_draft_and_then_the_full_maps(head, asset):
     for age in (50, 65):
         drag(head, "age", age)
     older = asset.recipe.replace(age=65)
@@ -58,9 +60,17 @@ def test_a_drag_shows_a_draft_and_then_the_full_maps(head, asset, bpy):
     draft = pixels(image_of(head))
     assert len(draft) < 1024
     assert np.abs(draft.mean(axis=(0, 1)) - maps_for(older).albedo.mean(axis=(0, 1))).max() < 3
-    assert bpy.app.timers.is_registered(timer._when_rested)
     assert timer._when_rested() is None
     assert_shows(head, older)
+
+
+def test_with_a_window_a_drag_starts_the_timer(head, monkeypatch):
+    app = MagicMock(background=False)
+    monkeypatch.setattr(timer, "bpy", MagicMock(app=app))
+    drag(head, "nose_width", 1)
+    app.timers.register.assert_not_called()
+    drag(head, "age", 65)
+    app.timers.register.assert_called_once_with(timer._when_rested, first_interval=timer.REST_SECONDS)
 
 
 def test_the_full_maps_come_even_if_the_artist_has_changed_mode(head, asset, bpy):
