@@ -76,10 +76,10 @@ PERSON = (
     Control("ancestry", "Ancestry", "Share of each ancestry in the mix", "Person", Stage.ALL, kind=Kind.MIX),
 )
 
-_HAIR = Stage.SKIN | Stage.PARTS
+_COLOURS = Stage.SKIN | Stage.PARTS
 COLOURING = (
     Control(
-        "skin_tone", "Tone", "Monk scale, from 1, lightest, to 10, darkest", "Skin", Stage.SKIN, 1.0, 10.0, follows=True
+        "skin_tone", "Tone", "Monk scale, from 1, lightest, to 10, darkest", "Skin", _COLOURS, 1.0, 10.0, follows=True
     ),
     Control(
         "undertone",
@@ -107,12 +107,12 @@ COLOURING = (
         "Hair Color",
         "Brows, lashes and beard, from blond at 0 to black at 1",
         "Hair and Eyes",
-        _HAIR,
+        _COLOURS,
         named={"blond": 0.0, "light_brown": 0.3, "brown": 0.6, "black": 1.0},
         follows=True,
     ),
-    Control("hair_redness", "Hair Redness", "From ash at 0 to red at 1", "Hair and Eyes", _HAIR, follows=True),
-    Control("graying", "Graying", "Share of the hairs that are white", "Hair and Eyes", _HAIR, follows=True),
+    Control("hair_redness", "Hair Redness", "From ash at 0 to red at 1", "Hair and Eyes", _COLOURS, follows=True),
+    Control("graying", "Graying", "Share of the hairs that are white", "Hair and Eyes", _COLOURS, follows=True),
     Control(
         "iris_color",
         "Iris Color",

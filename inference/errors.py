@@ -10,10 +10,11 @@ class HeadwrightError(Exception):
 
 def unknown_name(kind: str, name: object, known: Collection[str]) -> HeadwrightError:
     """The error for a name that is not in `known`, with the nearest one or the whole short list."""
-    nearest = difflib.get_close_matches(str(name)[:80].lower(), known, n=1, cutoff=0.5)
+    is_short = len(known) <= 12  # then the whole list helps more than a loose guess
+    nearest = difflib.get_close_matches(str(name)[:80].lower(), known, n=1, cutoff=0.75 if is_short else 0.5)
     if nearest:
         hint = f"; did you mean '{nearest[0]}'?"
-    elif len(known) <= 12:
+    elif is_short:
         hint = f"; choose from {', '.join(known)}"
     else:
         hint = ""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 from collections.abc import Iterable, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any
@@ -32,27 +31,26 @@ class Recipe:
     _values: dict[str, Any]
     _following: frozenset[str]
 
-    def __init__(self, **controls: Any) -> None:
+    def __init__(self, /, **controls: Any) -> None:
         given = {name: value for name, value in _checked(controls).items() if value is not None}
         self._values = {control.name: 0.0 for control in FEATURES}
         self._following = _FOLLOWERS
         self._apply({"seed": 0} | dict.fromkeys(("age", "gender", "ancestry")) | given)
 
-    def replace(self, **controls: Any) -> Recipe:
+    def replace(self, /, **controls: Any) -> Recipe:
         """A copy with these controls changed. None hands a control back to the seed.
 
         A new `seed` is a new person of the same age, gender and ancestry. A new `shape_seed` or
         `skin_seed` re-rolls that half alone.
         """
-        changed = copy.copy(self)
-        changed._values = dict(self._values)
+        changed = self._copy()
         changed._apply(_checked(controls))
         return changed
 
     def follow(self, names: Iterable[str]) -> Recipe:
         """A copy in which those of `names` that still hold their drawn value follow again."""
         drawn = self._drawn_colouring()
-        changed = copy.copy(self)
+        changed = self._copy()
         changed._following |= {name for name in names if name in drawn and drawn[name] == self._values[name]}
         return changed
 
@@ -67,12 +65,17 @@ class Recipe:
     @property
     def controls(self) -> Mapping[str, Any]:
         """Every control's value, in the order of their declaration."""
-        return {name: self._values[name] for name in CONTROLS}
+        return {name: self._values[name] for name in CONTROLS} | {"ancestry": self.ancestry}
 
     @property
     def following(self) -> frozenset[str]:
         """The colouring controls that follow the person, because nobody has set them."""
         return self._following
+
+    def _copy(self) -> Recipe:
+        twin = object.__new__(Recipe)
+        twin._values, twin._following = dict(self._values), self._following
+        return twin
 
     def _apply(self, changes: dict[str, Any]) -> None:
         values = self._values
@@ -87,7 +90,7 @@ class Recipe:
             elif name not in _FOLLOWERS:
                 changes[name] = population.draw_person(values["seed"]).get(name, 0.0)
         for code, seed_name in _CODE_SEEDS.items():
-            seed = changes.get(seed_name, values.get(seed_name))
+            seed = changes[seed_name] if seed_name in changes else values[seed_name]
             if changes.get(code) is None and (code in changes or seed != values.get(seed_name)):
                 changes[code] = population.normal_code(seed, code, CODE_SIZES[code])
         released = {name for name, value in changes.items() if value is None}

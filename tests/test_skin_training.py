@@ -79,3 +79,24 @@ def test_no_hair_reaches_its_window_s_edge(seed):
     for depth in (sum(brows.brow_hair(recipe, 512)), sum(hair.beard_hair(recipe, 512))):
         assert depth.max() > 0.5
         assert depth[[0, -1]].max() == depth[:, [0, -1]].max() == 0
+
+
+def test_complexion_learns_what_one_group_has_and_ignores_the_light(tmp_path):
+    template = load_template()
+    points = (template.mean[template.landmark_vertices] * template.landmark_weights[..., None]).sum(1)[:, [0, 2]]
+    places = (points - points.mean(0)) * [2600, -2600] + 256
+    np.savez(tmp_path / "canvas.npz", landmarks=places, mask=np.full((512, 512), 255, np.uint8))
+    canvas = complexion.Canvas(tmp_path / "canvas.npz")
+    people = [Recipe(age=30 + i, gender=i % 2, ancestry=name) for name in ANCESTRIES for i in range(4)]
+    under_eye = canvas.region((450, 449, 347, 348), 1.0)[..., None] * np.ones(3)
+    top_light = np.linspace(0.1, -0.1, complexion.SIZE)[:, None, None]
+    faces = [top_light - 0.2 * under_eye * ("south_asian" in person.ancestry) for person in people]
+    photographed = complexion.mean_patterns(canvas, people, faces, np.ones(len(people)))
+    patterns = complexion.missing_patterns(canvas, photographed, 0 * photographed)
+
+    def learned(name):
+        return np.tensordot(complexion_weights(0.5, {name: 1}), patterns, 1)[0]
+
+    spot = under_eye[..., 0] > 0.7
+    assert learned("south_asian")[spot].mean() < learned("european")[spot].mean() - 0.1
+    assert np.abs(learned("european")).max() < 0.03

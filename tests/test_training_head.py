@@ -7,8 +7,9 @@ from headwright.inference.controls import ANCESTRIES
 from headwright.inference.shape import label_weights, load_shape_model
 from headwright.inference.template import load_template
 from headwright.training import mesh, raster
-from headwright.training.head.calibration import Readings, label_correction
+from headwright.training.head.calibration import compare, label_steps
 from headwright.training.head.photo_fits import at_landmarks, fit_faces
+from headwright.training.head.readings import Readings
 
 
 def test_subdividing_a_cube_gives_the_textbook_corner():
@@ -54,6 +55,7 @@ def test_calibration_recovers_a_difference_through_an_instrument_that_halves_it(
 
     (photos, _), (heads, codes) = readings(3.0), readings(0.0)
     women, men = (label_weights(40, gender, dict.fromkeys(ANCESTRIES, 1 / 9)) for gender in (0, 1))
-    learned = at_landmarks(np.tensordot(men - women, label_correction(photos, heads, codes, modes), 1))
+    steps = label_steps([compare(photos, heads, codes)], [0.0024])
+    learned = at_landmarks(np.tensordot((men - women) @ steps, modes, 1))
     truth = 3 * at_landmarks(by_gender)
     assert np.linalg.norm(learned - truth) < 0.3 * np.linalg.norm(truth)

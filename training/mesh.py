@@ -1,5 +1,7 @@
 """Operators on quad and triangle meshes."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
@@ -7,7 +9,7 @@ from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import splu
 from scipy.spatial import cKDTree
 
-Array = NDArray[np.float64]
+Array = NDArray[Any]  # real numbers, in either precision
 Index = NDArray[np.int64]
 
 

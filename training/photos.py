@@ -31,11 +31,16 @@ class Photo:
     gender: float
     ancestry: Mix
 
+    @property
+    def weight(self) -> float:
+        """A generated, model-labelled portrait counts for less than a real photograph."""
+        return 1.0 if self.source == "fairface" else 0.4
+
 
 def fairface(data: Path, held_out: bool) -> list[Photo]:
     """One half of FairFace: the half for fitting, or the one held out for the independent classifier."""
     photos = []
-    for row in _rows(data / "fairface"):
+    for row in label_rows(data / "fairface"):
         if zlib.crc32(row["file"].encode()) % 2 == held_out:
             age, gender = int(row["age"][:2]) + 5.0, float(row["gender"] == "Male")
             photos.append(
@@ -46,7 +51,7 @@ def fairface(data: Path, held_out: bool) -> list[Photo]:
 
 def portraits(data: Path) -> list[Photo]:
     photos = []
-    for row in _rows(data / "portraits"):
+    for row in label_rows(data / "portraits"):
         total = sum(float(row[name]) for name in ANCESTRIES)
         ancestry = {name: float(row[name]) / total for name in ANCESTRIES}
         photos.append(
@@ -59,6 +64,6 @@ def read_rgb(path: Path) -> Bytes:
     return np.asarray(cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_COLOR_RGB), np.uint8)
 
 
-def _rows(folder: Path) -> list[dict[str, str]]:
+def label_rows(folder: Path) -> list[dict[str, str]]:
     with open(folder / "labels.csv", newline="", encoding="utf-8-sig") as table:
         return list(csv.DictReader(table))

@@ -1,10 +1,8 @@
 """A small z-buffer rasteriser, for correspondences and for pictures of work in progress."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[np.float64]
-Index = NDArray[np.int64]
+from .mesh import Array, Index
 
 
 def rasterise(points: Array, triangles: Index, size: int) -> tuple[Index, Array]:

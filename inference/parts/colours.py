@@ -18,8 +18,8 @@ _IRISES = (
     ((0.12, 0.145, 0.158), (0.14, 0.125, 0.095)),  # gray
     ((0.1, 0.125, 0.072), (0.14, 0.1, 0.04)),  # green
     ((0.105, 0.08, 0.038), (0.115, 0.056, 0.02)),  # hazel
-    ((0.075, 0.034, 0.014), (0.068, 0.027, 0.01)),  # brown
-    ((0.026, 0.012, 0.007), (0.027, 0.011, 0.006)),  # dark brown
+    ((0.058, 0.026, 0.011), (0.053, 0.021, 0.008)),  # brown
+    ((0.016, 0.008, 0.005), (0.017, 0.007, 0.004)),  # dark brown
 )
 _BLACK = (0.0, 0.0, 0.0)
 _AMBER = (0.17, 0.095, 0.035)
@@ -73,8 +73,8 @@ def _iris(recipe: Recipe, name: str) -> dict[str, Colour]:
 
 def _sclera(old: float, dark: float, veins: float) -> dict[str, Colour]:
     # On dark skin the conjunctiva holds pigment too; a fair person's white would glow there.
-    white = _mix(_mix((0.63, 0.6, 0.58), (0.58, 0.52, 0.43), old), (0.29, 0.255, 0.215), 0.92 * dark)
-    corner = _mix(_mix((0.58, 0.41, 0.37), (0.54, 0.37, 0.28), old), (0.19, 0.125, 0.09), 0.92 * dark)
+    white = _mix(_mix((0.53, 0.49, 0.47), (0.43, 0.37, 0.3), old), (0.24, 0.205, 0.17), 0.92 * dark)
+    corner = _mix(_mix((0.48, 0.32, 0.29), (0.41, 0.27, 0.2), old), (0.16, 0.1, 0.072), 0.92 * dark)
     return {"red": white, "green": _mix(white, (0.36, 0.05, 0.04), 0.6 + 0.22 * old + 0.18 * veins), "blue": corner}
 
 

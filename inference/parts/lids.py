@@ -22,7 +22,7 @@ _PUPIL_ABOVE_MIDDLE = 0.8  # of the opening: the upper lid covers 1.6 mm more of
 _SIDES = np.array([np.diag([1.0, 1.0, 1.0]), np.diag([-1.0, 1.0, 1.0])])
 
 _COLUMN = np.arange(EYE_COLUMNS)
-_RESTING_OPENING = (8.0, 10.2)  # any wider, and white shows below the iris
+_RESTING_OPENING = (7.0, 10.0)  # any wider, and white shows below the iris
 _RELAX = 0.72  # the share of an opening beyond that which is taken back
 _ARCH = np.interp(
     _COLUMN, (0, 4, 6, 7, 9, 13, 14, 18, 20, 21, 23, 27), (0, 0.7, 1, 1, 0.6, 0, 0, -0.6, -1, -1, -0.65, 0)

@@ -11,6 +11,8 @@ from ..recipe import Recipe
 from . import openings
 from .atlas import Window, face_field, face_window, field
 from .brows import brow_window
+from .complexion import complexion
+from .face import remapped
 from .hair import beard_window, shaved_shadow
 from .layers import Layers
 from .noise import grain
@@ -32,6 +34,8 @@ def albedo_map(recipe: Recipe, layers: Layers) -> Bytes:
     _lay_hair(image, recipe, layers.brows, brow_window(size))
     if layers.beard:
         _lay_hair(image, recipe, layers.beard, beard_window(size))
+    for plane, pattern in zip(image[:, *face_window(size)], complexion(recipe), strict=True):
+        plane *= remapped(cv2.exp(pattern), size)
     planes = [cv2.convertScaleAbs(plane, alpha=255) for plane in image]
     for texels, colour in zip(cavities(size), (_MOUTH, _CONJUNCTIVA), strict=True):
         for plane, value in zip(planes, colour, strict=True):

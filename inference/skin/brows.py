@@ -7,7 +7,7 @@ import numpy as np
 from ..asset import Floats
 from ..recipe import Recipe
 from .atlas import CANVAS_SIZE, Window, canvas_to_uv
-from .hair import sparseness
+from .hair import sparseness, thickness
 from .planes import blurred, ramp, step
 from .seeds import leaning, stream
 from .strokes import splat
@@ -38,6 +38,7 @@ def brow_hair(recipe: Recipe, size: int) -> tuple[Floats, Floats]:
     y = down[..., None] + length[..., None] * t * np.sin(heading)
 
     fullness = (0.85 - 0.02 * male) * np.exp(0.17 * leaning(seed, "brow fullness")) * (1 - 0.15 * sparseness(recipe))
+    fullness *= 1 + 0.55 * thickness(recipe)
     kept = step(falls_at - old * (0.28 + 0.4 * along) * (1 - 0.1 * male), -0.1, 0.0)
     fade = (0.18 + 0.82 * step(along, -0.03, 0.24)) * (1 - 0.45 * step(along, 0.65, 1.05))
     # Hairs are spread evenly along the brow, so each stands for fewer where it is narrow.
@@ -53,7 +54,7 @@ def brow_hair(recipe: Recipe, size: int) -> tuple[Floats, Floats]:
 def _outline(recipe: Recipe, along: Floats) -> tuple[Floats, Floats, Floats, Floats]:
     """In canvas pixels: the middle line's distance from the nose and from the top, its slope, and the half width."""
     seed, male = recipe.skin_seed, recipe.gender
-    inner = 46 - 5 * male + 4.5 * leaning(seed, "brow gap") + 4 * sparseness(recipe)
+    inner = 46 - 5 * male + 4.5 * leaning(seed, "brow gap") + 4 * sparseness(recipe) - 6 * thickness(recipe)
     span = 197 + 2 * male + 4 * leaning(seed, "brow length") - inner
     arch = 15.5 - 4.5 * male + 2.6 * leaning(seed, "brow arch") - 2 * sparseness(recipe)
     peak = 0.6 + 0.04 * leaning(seed, "brow peak")

@@ -36,12 +36,13 @@ def lay_out(canvas: Floats, size: int, colour_size: int) -> Face:
     broad -= (broad * skin).sum((1, 2), keepdims=True) / skin.sum()
     colour = resized(_COLOUR_GAIN * broad, 2 * _BROAD) + resized(detail - grey, 2 * _BROAD)
     return Face(
-        np.stack([_remapped(plane, colour_size) for plane in colour]) * face_field("colour_trust", colour_size),
-        _remapped(lines, size) * face_field("detail_trust", size),
+        np.stack([remapped(plane, colour_size) for plane in colour]) * face_field("colour_trust", colour_size),
+        remapped(lines, size) * face_field("detail_trust", size),
     )
 
 
-def _remapped(plane: Floats, size: int) -> Floats:
+def remapped(plane: Floats, size: int) -> Floats:
+    """A plane of the canvas, of any size, as it lies in the face's window of a map of `size` texels."""
     return np.asarray(cv2.remap(plane, *_places(len(plane), size), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE))
 
 

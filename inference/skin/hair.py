@@ -90,13 +90,13 @@ def shaved_shadow(recipe: Recipe, size: int) -> Floats:
     seed, male = recipe.skin_seed, ramp(recipe.gender, 0.45, 0.95)
     ragged = mottle(seed, 6.5, size)[1]
     line = field("hairline", size) + 1.3 * ragged + np.float32(3 * leaning(seed, "hairline") + 3 - 4 * male)
-    receded = male * ramp(recipe.age, 20, 78) ** 0.8 * max(0.15, 0.75 + 0.35 * leaning(seed, "balding"))
+    receded = male * ramp(recipe.age, 24, 78) ** 0.9 * max(0.15, 0.75 + 0.35 * leaning(seed, "balding"))
     scalp = step(line, -7, 15) * step(field("balding", size) + 0.02 * ragged, 1.4 * receded - 0.45, 1.4 * receded)
 
     shave = (
-        male * ramp(recipe.age, 14, 24) * np.exp(0.25 * leaning(seed, "beard shadow")) * (1 - 0.4 * sparseness(recipe))
-    )
-    return scalp * np.float32(0.075 + 0.085 * male) + _jaw(recipe, size) * np.float32(0.17 * shave)
+        male * ramp(recipe.age, 15, 30) * np.exp(0.25 * leaning(seed, "beard shadow")) * (1 - 0.4 * sparseness(recipe))
+    ) * (1 + 0.3 * thickness(recipe))
+    return scalp * np.float32(0.11 + 0.13 * male) + _jaw(recipe, size) * np.float32(0.13 * shave)
 
 
 def _density(recipe: Recipe, edge: Floats, goatee: Floats) -> Floats:
@@ -110,6 +110,12 @@ def _density(recipe: Recipe, edge: Floats, goatee: Floats) -> Floats:
 def sparseness(recipe: Recipe) -> float:
     """The share of ancestries whose facial hair tends to be thinner, and whose brows straighter."""
     return sum(recipe.ancestry.get(name, 0.0) for name in ("east_asian", "southeast_asian", "native_american"))
+
+
+def thickness(recipe: Recipe) -> float:
+    """How far the ancestry tends to dense brows and beard, 0 to 1."""
+    shares = {"middle_eastern": 1.0, "south_asian": 0.9, "latin_american": 0.35}
+    return sum(recipe.ancestry.get(name, 0.0) * share for name, share in shares.items())
 
 
 @functools.cache

@@ -17,7 +17,7 @@ _NOISE_SIZES = (64, 128, 256, 512)
 # is relative to the tone anyway, and so moving the tone keeps the person and needs no network run.
 _LIGHTNESS = (48, 66, 61, 54, 60, 60, 66, 57, 56)
 # Past about 60 the generator's wrinkles curl up, so it stops there and wrinkles.py carries on.
-_AGES, _LABELLED_AGES = (15, 40, 60, 80), (18, 39, 53, 62)
+_AGES, _LABELLED_AGES = (15, 40, 60, 80), (15, 40, 55, 62)
 
 
 def labels(recipe: Recipe) -> Floats:

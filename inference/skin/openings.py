@@ -37,7 +37,7 @@ def paint_openings(image: Floats, recipe: Recipe) -> None:
     _paint_lips(image[:, *mouth_window(size)], recipe, size)
     _paint_lids(image[:, *eye_window(size)], recipe, size)
     nose = image[:, *nose_window(size)]
-    nose *= 1 - np.array([0.56, 0.72, 0.72], np.float32)[:, None, None] * nostril_mask(size)
+    nose *= 1 - np.array([0.42, 0.6, 0.6], np.float32)[:, None, None] * nostril_mask(size)
 
 
 def nostril_mask(size: int) -> Floats:
@@ -87,7 +87,7 @@ def _paint_lids(image: Floats, recipe: Recipe, size: int) -> None:
     distance, upper = field("lid_distance", size)[window], field("upper_lid", size)[window]
     tone = lab_to_srgb(tone_lab(recipe.skin_tone, recipe.undertone))
     dark = ramp(recipe.skin_tone, 4, 9)
-    paint(image, _WET + (0.35 + 0.5 * dark) * (tone - _WET), 0.8 * step(distance, 1.6, 0.2))
+    paint(image, 0.88 * (_WET + (0.5 + 0.4 * dark) * (tone - _WET)), 0.8 * step(distance, 1.2, 0.1))
     paint(image, (0.92 - 0.3 * dark) * _WET, step(distance, -1.0, -3.0))
     # The roots of the lashes and the shadow among them: a line on the upper lid, a trace on the lower.
     lashes = linear_to_srgb(hair_albedo(0.5 + 0.5 * recipe.hair_color, recipe.hair_redness))

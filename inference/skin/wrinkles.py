@@ -30,7 +30,7 @@ class Wrinkles:
 
 def skin_age(recipe: Recipe) -> float:
     """The age that the skin's relief shows."""
-    return recipe.age + 2.5 * leaning(recipe.skin_seed, "wrinkling") - 2 * (1 - recipe.gender)
+    return recipe.age + 2.5 * leaning(recipe.skin_seed, "wrinkling") - 3 * (1 - recipe.gender)
 
 
 def wrinkles(recipe: Recipe, size: int, draft: bool) -> Wrinkles:
@@ -46,11 +46,12 @@ def wrinkles(recipe: Recipe, size: int, draft: bool) -> Wrinkles:
         layer[window] = blurred(splat(places, volume, side, window), width * side / _MM_ACROSS)
         layers.append(layer)
     sharp, soft, broad = layers
-    soft += np.float32(0.03 + 0.45 * ramp(age, 30, 80)) * _neck_lines(recipe.skin_seed, size // 2)
+    soft += np.float32(0.03 + 0.2 * ramp(age, 30, 80)) * _neck_lines(recipe.skin_seed, size // 2)
     if age > 35 and not draft:
         cv2.scaleAdd(_crinkles(recipe.skin_seed, size), 1.25 * ramp(age, 35, 80) ** 1.5, sharp, dst=sharp)
         soft += np.float32(ramp(age, 50, 80)) * _furrows(recipe.skin_seed, size // 2)
-    return Wrinkles(sharp, soft, broad)
+    slackened = np.float32(1 + 0.75 * ramp(age, 36, 75))  # old skin has lost its spring, and every line deepens
+    return Wrinkles(sharp * slackened, soft * slackened, broad * slackened)
 
 
 @functools.lru_cache(maxsize=4)

@@ -4,21 +4,20 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
-import cv2
 import numpy as np
 from scipy.stats import spearmanr
 
 from ...inference.asset import Bytes
 from ...inference.recipe import Recipe
-from ..landmarks.measure import landmarks_of, photo_landmarks
+from ..landmarks.measure import framed, landmarks_of, mean_frame
 from ..photos import FAIRFACE_GROUPS, fairface
 from ..sources import data_parser
-from .classifier import Classifier, Labels, fit_classifier
+from .classifier import Classifier, Labels, face_only, fit_classifier
 from .renders import render_all
+from .spread import spread, studio_spread
 
 GROUPS = tuple(FAIRFACE_GROUPS.values())
 SWEEP_AGES = (20, 31, 42, 53, 64, 75)
-_SIZE = 224
 
 
 def main() -> None:
@@ -27,18 +26,22 @@ def main() -> None:
     parser.add_argument("--first-seed", type=int, default=100_000)
     parser.add_argument("-o", "--output", type=Path, required=True, help="folder for the renders and the report")
     options = parser.parse_args()
-    classifier = fit_classifier(options.data)
-    frame = np.nanmean(photo_landmarks(fairface(options.data, held_out=False)), axis=0)[:, :2]
+    classifiers = {"whole_picture": fit_classifier(options.data), "face_only": fit_classifier(options.data, face_only)}
+    frame = mean_frame(fairface(options.data, held_out=False))
 
-    def read(recipes: Sequence[Recipe], name: str) -> Labels:
-        pictures = [
-            framed(picture, frame) for picture in render_all(recipes, options.output / name, size=384, samples=8)
-        ]
-        return classifier.read(pictures)
+    def rendered(recipes: Sequence[Recipe], name: str) -> list[Bytes]:
+        pictures = render_all(recipes, options.output / name, size=320, samples=8)
+        return [framed(picture, landmarks_of(picture), frame) for picture in pictures]
 
-    people = crowd(options.first_seed, options.per_group, classifier.photo_labels["age"])
+    people = crowd(options.first_seed, options.per_group, classifiers["whole_picture"].photo_labels["age"])
     sweeps = [person.replace(age=age) for person in crowd(options.first_seed + 50_000, 1, [40]) for age in SWEEP_AGES]
-    report = _report(classifier, people, read(people, "crowd"), read(sweeps, "sweeps")["age"])
+    pictures, swept = rendered(people, "crowd"), rendered(sweeps, "sweeps")
+    report: dict[str, object] = {
+        name: _report(classifier, people, classifier.read(pictures), classifier.read(swept)["age"])
+        for name, classifier in classifiers.items()
+    }
+    ours = spread(pictures, [(*person.ancestry, person.gender) for person in people], [p.age for p in people])
+    report["spread"] = {"renders": ours, "studio_photographs": studio_spread(options.data)}
     (options.output / "legibility.json").write_text(json.dumps(report, indent=1))
     print(json.dumps(report))
 
@@ -53,14 +56,6 @@ def crowd(first_seed: int, per_group: int, ages: Sequence[float] | np.ndarray) -
         )
         for i, (group, gender) in enumerate(cells)
     ]
-
-
-def framed(picture: Bytes, frame: np.ndarray) -> Bytes:
-    """The picture cropped so that its landmarks lie nearest to `frame` (468, 2), FairFace's mean."""
-    found = landmarks_of(picture)[:, :2]
-    scale = np.sqrt(frame.var(0).sum() / found.var(0).sum())
-    to_crop = np.c_[scale * np.eye(2), frame.mean(0) - scale * found.mean(0)]
-    return np.asarray(cv2.warpAffine(picture, to_crop, (_SIZE, _SIZE), flags=cv2.INTER_CUBIC), np.uint8)
 
 
 def _report(classifier: Classifier, people: Sequence[Recipe], read: Labels, swept: np.ndarray) -> dict[str, object]:

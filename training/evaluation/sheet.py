@@ -13,11 +13,11 @@ from ...inference.recipe import Recipe
 from .renders import render_all
 
 _ROWS = ((0, 19, 34), (1, 20, 42), (0, 45, 78), (1, 50, 80))  # gender, and the youngest and oldest of the row
-_VIEWS = {"front": 0, "side": 60}
+_VIEWS = {"front": 0, "side": 55}
 
 
 def sheet_recipes(first_seed: int) -> list[Recipe]:
-    recipes = []
+    recipes: list[Recipe] = []
     for gender, youngest, oldest in _ROWS:
         ages = np.random.default_rng(first_seed + youngest).permutation(np.linspace(youngest, oldest, len(ANCESTRIES)))
         for ancestry, age in zip(ANCESTRIES, ages.round(), strict=True):
@@ -39,7 +39,7 @@ def main() -> None:
     parser.add_argument("-o", "--output", type=Path, required=True)
     options = parser.parse_args()
     for view in options.views:
-        recipes, margin = sheet_recipes(options.first_seed), options.size // 8
+        recipes, margin = sheet_recipes(options.first_seed), options.size // 10
         pictures = render_all(recipes, options.output / view, options.size, options.samples, _VIEWS[view])
         write_grid(
             options.output / f"{view}.jpg", [picture[:, margin:-margin] for picture in pictures], len(ANCESTRIES)

@@ -5,9 +5,21 @@ from pathlib import Path
 import numpy as np
 
 from ...inference.weights import WEIGHTS
-from .. import makehuman
+from .. import makehuman, mesh
+from ..mesh import Array
 from ..sources import cached, data_parser
 from . import embedding, lips, scans, topology, uv_layout
+
+_NOSTRIL_LIFT = np.array([-0.001, 0.002, 0.005])  # metres, for the left one
+
+
+def _with_nostrils(head: topology.Head, vertices: Array) -> Array:
+    """The scans' nostrils are shallow caps; this lifts their floors up into the nose."""
+    inside = head.enclosed(topology.LEFT_NOSTRIL)
+    depth = np.linalg.solve(mesh.laplacian(head.faces, head.count)[inside][:, inside].toarray(), np.ones(len(inside)))
+    lifted = vertices.copy()
+    lifted[inside] += (depth / depth.max())[:, None] * np.sign(vertices[inside, :1] ** [1, 0, 0]) * _NOSTRIL_LIFT
+    return lifted
 
 
 def main() -> None:
@@ -24,7 +36,7 @@ def main() -> None:
     with np.load(options.canvas) as canvas:
         corners, weights = embedding.embed_landmarks(head, mean, canvas["mean_face"], canvas["mirror"])
     whole = {"faces": head.faces, "base_index": head.base_index, "mirror": head.mirror, "landmark_vertices": corners}
-    real = {"uv": uv_layout.unwrap(head, mean), "mean": mean, "landmark_weights": weights}
+    real = {"uv": uv_layout.unwrap(head, mean), "mean": _with_nostrils(head, mean), "landmark_weights": weights}
     arrays = {k: v.astype(np.int32) for k, v in whole.items()} | {k: v.astype(np.float32) for k, v in real.items()}
     np.savez_compressed(WEIGHTS / "template.npz", **arrays)
 

@@ -22,7 +22,8 @@ def embed_landmarks(head: Head, vertices: Array, mean_face: Array, twins: Index)
     """
     face = mean_face[:, [0, 2, 1]] * [1, 1, -1]
     corners, weights = np.zeros((len(face), 3), dtype=np.int64), np.zeros((len(face), 3))
-    arcs = list(zip((ids.LEFT_UPPER_LID, ids.LEFT_LOWER_LID), topology.lid_arcs(head), strict=True))
+    arcs: list[tuple[tuple[int, ...], Index]] = []
+    arcs += zip((ids.LEFT_UPPER_LID, ids.LEFT_LOWER_LID), topology.lid_arcs(head), strict=True)
     for upper, lower, ring in zip(ids.UPPER_LIP, ids.LOWER_LIP, _LIP_RINGS, strict=True):
         arcs += zip((upper, lower), topology.lip_arcs(head, ring), strict=True)
     for numbers, arc in arcs:

@@ -2,16 +2,22 @@
 
 import numpy as np
 
-from ...inference.controls import ANCESTRIES
 from ...inference.recipe import CODE_SIZES
-from ...inference.shape import AGE_KNOTS, SLIDERS
+from ...inference.shape import SLIDERS
 from ..mesh import Array
 from .topology import NOSE_TIP, Head
 
 # The scans' modes are smooth around lids and lips, so the sliders add this much spread of their own.
-_SLIDER_SPREAD = {"weight": 0.25, "eyelid_crease": 0.3, "eyelid_fullness": 0.2, "upper_lip": 0.25, "lower_lip": 0.2}
-_OTHER_SLIDERS = 0.1
-_LEFT_ALONG_LABELS = 0.5  # the share of the scans' spread along gender, age and ancestry that is the individual's
+_SLIDER_SPREAD = {
+    "weight": 0.15,
+    "eyelid_crease": 0.25,
+    "eyelid_fullness": 0.2,
+    "upper_lip": 0.15,
+    "epicanthic_fold": 0.15,
+}
+_OTHER_SLIDERS = 0.08
+# The share of the scans' spread that stays with the individual: along gender, age, and five axes of ancestry.
+_LEFT_TO_THE_SEED = np.array([0.3, 0.3, 0.4, 0.4, 0.5, 0.5, 0.6])
 _FIT_NOISE = 0.012  # metres; how loosely an offset is explained by the scans' modes
 
 
@@ -27,18 +33,15 @@ def explained(head: Head, offsets: Array, modes: Array) -> Array:
     return np.linalg.solve(basis @ basis.T + _FIT_NOISE**2 * np.eye(len(basis)), basis @ rows.T).T
 
 
-def identity_space(head: Head, modes: Array, label_rows: Array) -> Array:
+def identity_space(head: Head, modes: Array, impressions: Array) -> Array:
     """The principal components (code size, N, 3) of what the labels leave.
 
-    The scans are of all kinds of people. With their whole spread, a seed could undo the gender slider.
+    The scans are of all kinds of people, so with their whole spread a seed could undo the gender slider.
+    `impressions` (K, 9) is what each mode does to how masculine, old, and of each group a head looks.
     """
-    rows = explained(head, label_rows, modes).reshape(2, len(AGE_KNOTS) + len(ANCESTRIES), -1)
-    ages, groups = rows[:, : len(AGE_KNOTS)], rows[:, len(AGE_KNOTS) :].mean(0)
-    between_groups = np.linalg.svd(groups - groups.mean(0), full_matrices=False)[2][:3]
-    directions = np.linalg.qr(np.c_[(ages[1] - ages[0]).mean(0), (ages[:, -1] - ages[:, 1]).mean(0), between_groups.T])[
-        0
-    ]
-    within = np.tensordot(np.eye(len(modes)) - (1 - _LEFT_ALONG_LABELS) * directions @ directions.T, modes, 1)
+    between_groups = np.linalg.svd(impressions[:, 2:], full_matrices=False)[0][:, : len(_LEFT_TO_THE_SEED) - 2]
+    directions = np.linalg.qr(np.c_[impressions[:, :2], between_groups])[0]
+    within = np.tensordot(np.eye(len(modes)) - directions * (1 - _LEFT_TO_THE_SEED) @ directions.T, modes, 1)
     components = np.linalg.svd(_weighted(head, within), full_matrices=False)[0][:, : CODE_SIZES["shape_code"]]
     components *= np.sign(components[np.abs(components).argmax(0), np.arange(components.shape[1])])
     return np.tensordot(components.T, within, 1)

@@ -33,8 +33,9 @@ _OLD = {
     **{"eye_bags": 0.7, "eyelid_fullness": 0.4, "eyelid_crease": -0.3, "temples": -0.5, "cheek_height": -0.5},
     **{"laugh_lines": 0.7, "nose_tip_angle": -0.1, "ear_size": 0.2, "ear_lobe": 0.4, "double_chin": 0.4, "jowls": 0.4},
 }
-_AGEING = (0.0, 0.0, 0.33, 0.68, 1.1)  # at AGE_KNOTS
+_AGEING = (-0.1, 0.0, 0.4, 0.8, 1.25)  # at AGE_KNOTS
 _SCANS_AGEING = 0.15
+_SIZE_STEP = 0.012  # to either side of the mean
 
 
 def label_prior(head: Head, sliders: Array, modes: Array) -> Array:
@@ -61,7 +62,7 @@ def label_prior(head: Head, sliders: Array, modes: Array) -> Array:
 
     ageing = tamed(0.45 * (old - young).mean(1) + slid(_OLD) + blended(head, {"head-age-incr": 0.5}), 0.75)
     ages = np.einsum("k,snc->sknc", np.array(_AGEING) - _SCANS_AGEING, ageing)
-    ages[:, AGE_KNOTS.index(15)] += tamed(0.22 * (child - young).mean(1), 0.5)
+    ages[:, AGE_KNOTS.index(15)] += tamed(0.32 * (child - young).mean(1), 0.5)
     ages += np.array([-gender, gender])[:, None]
     return head.symmetric(np.concatenate([ages, ancestry], axis=1)).reshape(-1, head.count, 3)
 
@@ -71,6 +72,23 @@ def recentred(rows: Array) -> Array:
     scanned = label_weights(33, 0.5, dict(zip(("african", "east_asian", "european"), _SCANS_BLEND, strict=True)))
     # The age weights add up to 1 and so do the ancestry weights, so each kind takes half.
     return rows - np.tensordot(scanned, rows, 1) / 2
+
+
+def kept_feminine(rows: Array) -> Array:
+    """Label offsets (L, N, 3) in which women's faces stay women's as they age.
+
+    Age lengthens the nose and thins the lips, as being male does. In a photograph hair tells the two apart.
+    """
+    women, men = (label_weights(25, gender, dict.fromkeys(ANCESTRIES, 1 / len(ANCESTRIES))) for gender in (0, 1))
+    shares = np.zeros(len(rows))
+    shares[: len(AGE_KNOTS)] = 0.3 * np.clip(_AGEING, 0, 1)
+    return rows + shares[:, None, None] * np.tensordot(women - men, rows, 1)
+
+
+def sized_by_gender(rows: Array, mean: Array) -> Array:
+    """Label offsets (L, N, 3) with more of the difference in size, which no picture can show."""
+    shares = np.outer([-1, 1], np.r_[np.ones(len(AGE_KNOTS)), np.zeros(len(ANCESTRIES))]).ravel()
+    return rows + shares[:, None, None] * _SIZE_STEP * (mean - mean.mean(0))
 
 
 def _held_still(head: Head, offsets: Array) -> Array:

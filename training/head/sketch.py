@@ -1,4 +1,4 @@
-"""A quick portrait of a head, good enough for the landmark network and a hundred times cheaper than Cycles."""
+"""A quick portrait of a head, good enough for the landmark network and far cheaper than Cycles."""
 
 import functools
 
@@ -13,7 +13,7 @@ from .. import mesh, raster
 from ..mesh import Array, Index
 from . import topology
 
-_SIZE, _SPAN, _DISTANCE = 288, 0.27, 1.2  # pixels; metres across; metres to the camera
+_SIZE, _SPAN, _DISTANCE = 256, 0.21, 1.2  # pixels; metres across; metres to the camera
 _IRIS_RADIUS = 0.0059
 
 
@@ -26,15 +26,20 @@ def sketch(vertices: Array, albedo: Bytes, rng: np.random.Generator) -> Bytes:
     turn = Rotation.from_euler("xz", rng.normal(0, 3, 2), degrees=True).as_matrix()
     seen = (fine - (rim[0] + rim[1]).mean(0) / 2 + [0, 0, 0.02]) @ turn
     flat = seen[:, [0, 2]] * [1, -1] * (_DISTANCE / (_DISTANCE + seen[:, 1:2])) * _SIZE / _SPAN + _SIZE / 2
+    all_normals = mesh.vertex_normals(seen, triangles)
+    shown = (all_normals[triangles, 1] < 0.3).any(1)
+    triangles, corner_uv, in_eye = triangles[shown], corner_uv[shown], in_eye[shown]
     nearest, weights = raster.rasterise(np.c_[flat, seen[:, 1]], triangles, _SIZE)
 
     uv = np.einsum("yxk,yxkc->yxc", weights, corner_uv[nearest])
     texels = (np.stack([uv[..., 0], 1 - uv[..., 1]], -1) * len(albedo) - 0.5).astype(np.float32)
     colour = (cv2.remap(albedo, texels[..., 0], texels[..., 1], cv2.INTER_LINEAR) / 255) ** 2.2
-    normals = raster.interpolate(mesh.vertex_normals(seen, triangles), triangles, nearest, weights)
+    normals = raster.interpolate(all_normals, triangles, nearest, weights)
     light = np.array([rng.normal(0, 0.25), -1, rng.uniform(0.3, 0.7)])
     shade = 0.15 + 0.25 * (-normals[..., 1]).clip(0) + 0.75 * (normals @ light / np.linalg.norm(light)).clip(0)
-    picture = colour * shade[..., None]
+    halfway = light / np.linalg.norm(light) - [0, 1, 0]
+    gloss = 0.05 * (normals @ halfway / np.linalg.norm(halfway)).clip(0) ** 24
+    picture = colour * shade[..., None] + gloss[..., None]
 
     place = raster.interpolate(fine, triangles, nearest, weights)[..., [0, 2]]
     pupils = [(loop.min(0) + loop.max(0))[[0, 2]] / 2 + [0, 0.0008] for loop in rim]

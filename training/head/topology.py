@@ -14,9 +14,8 @@ LEFT_LID_RIM = (6785, 6784)
 LEFT_EYE_CORNERS = (6850, 6805)  # inner, outer
 LIP_CONTACT = (474, 7229)
 LIP_BORDER = (455, 7214)
-LOWER_LIP_MIDDLE = 493
+LEFT_NOSTRIL = (7094, 7096)
 NOSE_TIP = 5054
-CROWN = 881
 
 
 @dataclass(frozen=True)
@@ -44,6 +43,14 @@ class Head:
 
     def loop(self, edge: tuple[int, int]) -> Index:
         return np.array(mesh.edge_loop(self.faces, *self.vertex(edge)))
+
+    def enclosed(self, edge: tuple[int, int]) -> Index:
+        """The vertices inside a closed loop on the left, and their twins on the right."""
+        apart = self.faces[~np.isin(self.faces, self.loop(edge)).any(1)]
+        pieces = mesh.islands(apart)
+        outside = np.union1d(apart[pieces == np.bincount(pieces).argmax()], self.loop(edge))
+        inside = np.setdiff1d(np.arange(self.count), outside)
+        return np.r_[inside, self.mirror[inside]]
 
     def target(self, name: str) -> Array:
         return makehuman.target(name)[self.base_index]
@@ -82,8 +89,8 @@ def cut_head() -> Head:
 
 def lid_arcs(head: Head) -> tuple[Index, Index]:
     """The left eye's upper and lower rim, each from the inner corner to the outer."""
-    rim = head.loop(LEFT_LID_RIM)
-    return _arcs(rim, *head.vertex(LEFT_EYE_CORNERS), head.rest)
+    inner, outer = head.vertex(LEFT_EYE_CORNERS)
+    return _arcs(head.loop(LEFT_LID_RIM), inner, outer, head.rest)
 
 
 def lip_arcs(head: Head, edge: tuple[int, int]) -> tuple[Index, Index]:

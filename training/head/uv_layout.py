@@ -56,11 +56,7 @@ def _face_enlarged(head: Head, vertices: Array) -> Array:
 
 def _lids_flattened(head: Head, vertices: Array) -> Array:
     """The rings inside the lid rims laid across the opening: as tubes they would round the eyes in the layout."""
-    rim = head.loop(LEFT_LID_RIM)
-    apart = head.faces[~np.isin(head.faces, rim).any(1)]
-    pieces = mesh.islands(apart)
-    inside = np.unique(apart[pieces != np.bincount(pieces).argmax()])
-    return mesh.fill_in(head.faces, np.r_[inside, head.mirror[inside]], vertices[None])[0]
+    return mesh.fill_in(head.faces, head.enclosed(LEFT_LID_RIM), vertices[None])[0]
 
 
 def _minimum_stretch(head: Head, vertices: Array) -> Array:

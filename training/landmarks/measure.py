@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import cv2
 import numpy as np
 from tqdm import tqdm
 
@@ -32,3 +33,16 @@ def photo_landmarks(photos: Sequence[Photo]) -> Floats:
             np.save(kept, landmarks_of(read_rgb(photo.path)))
         results.append(np.load(kept))
     return np.array(results)
+
+
+def mean_frame(photos: Sequence[Photo]) -> Floats:
+    """Where the landmarks (468, 2) lie on average in photographs that are cropped alike."""
+    return np.nanmean(photo_landmarks(photos), axis=0)[:, :2]
+
+
+def framed(picture: Bytes, landmarks: Floats, frame: np.ndarray) -> Bytes:
+    """The 224 px crop of an upright picture in which its `landmarks` lie nearest to `frame`."""
+    scale = np.sqrt(frame.var(0).sum() / landmarks[:, :2].var(0).sum())
+    to_crop = np.c_[scale * np.eye(2), frame.mean(0) - scale * landmarks[:, :2].mean(0)]
+    crop = cv2.warpAffine(picture, to_crop, (224, 224), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
+    return np.asarray(crop, np.uint8)
