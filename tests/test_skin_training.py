@@ -6,10 +6,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from headwright.inference.controls import ANCESTRIES
 from headwright.inference.recipe import Recipe
 from headwright.inference.sessions import open_session
 from headwright.inference.skin import atlas, brows, hair, network, openings
+from headwright.inference.skin.complexion import complexion_weights
 from headwright.inference.template import load_template
+from headwright.training.skin import complexion
 
 CHECKPOINT = Path(__file__).resolve().parents[2] / "shared" / "skin_start"
 needs_checkpoint = pytest.mark.skipif(not CHECKPOINT.is_dir(), reason="../shared/skin_start is absent")

@@ -1,0 +1,24 @@
+"""Files that a release wrote keep giving the same person. Change the figures only along with a migration."""
+
+from pathlib import Path
+
+import numpy as np
+
+import headwright
+
+RELEASED = Path(__file__).parent / "released"
+
+
+def test_a_recipe_of_0_1_0_gives_the_same_head():
+    recipe = headwright.load_recipe(RELEASED / "recipe-0.1.0.json")
+    assert (recipe.age, recipe.nose_width, recipe.ancestry["african"]) == (40, 0.3, 0.25)
+    asset = headwright.generate(recipe, device="cpu")
+    millimetres = [
+        [-37.3, -114.4, 179.9],
+        [-32.0, -117.6, 111.8],
+        [-21.5, -98.2, 116.6],
+        [4.9, -126.8, 100.9],
+        [36.8, -112.5, 169.4],
+    ]
+    assert np.allclose(1000 * asset.vertices[::900], millimetres, atol=0.2)
+    assert np.allclose(asset.albedo[250:750, 300:724].mean((0, 1)), [132.2, 93.4, 75.8], atol=2)
