@@ -15,9 +15,9 @@ def test_a_recipe_of_0_1_0_gives_the_same_head():
     asset = headwright.generate(recipe, device="cpu")
     millimetres = [
         [-37.3, -114.4, 179.9],
-        [-32.0, -117.6, 111.8],
+        [-32.0, -117.6, 112.1],
         [-21.5, -98.2, 116.6],
-        [4.9, -126.8, 100.9],
+        [4.9, -126.8, 101.0],
         [36.8, -112.5, 169.4],
     ]
     assert np.allclose(1000 * asset.vertices[::900], millimetres, atol=0.2)

@@ -29,7 +29,7 @@ def brow_hair(recipe: Recipe, size: int) -> tuple[Floats, Floats]:
 
     # Hairs stand up at the inner end. Further out the lower ones rise and the upper ones fall, to meet in a ridge.
     rise = 0.95 * step(along, 0.18, -0.02) + (0.1 + 0.26 * off.clip(-1, 1)) * step(along, 1.15, 0.3)
-    angle = slope - rise + stray * (0.10 + 0.06 * male + 0.2 * old)
+    angle = slope - rise + stray * (0.10 + 0.06 * male + (0.06 + 0.14 * male) * old)
     length = reach * (14 + 4 * male + 5 * male * old) * (0.6 + 0.4 * step(along, 0, 0.25))
     t = np.linspace(-0.5, 0.5, max(4, size // 56), dtype=np.float32)
     heading = angle[..., None] + 0.35 * t * (0.4 + rise[..., None])
@@ -44,7 +44,7 @@ def brow_hair(recipe: Recipe, size: int) -> tuple[Floats, Floats]:
     # Hairs are spread evenly along the brow, so each stands for fewer where it is narrow.
     area = 0.0085 * half_width * fullness * weight * kept * fade * length * _MM / len(t)
     amounts = (area[..., None] * (1 - 1.1 * t)).astype(np.float32)
-    white = step(0.72 * recipe.graying**1.3 - greys_at, 0.0, 0.08)[..., None]
+    white = step((0.4 + 0.32 * male) * recipe.graying**1.3 - greys_at, 0.0, 0.08)[..., None]
     places, window = canvas_to_uv(np.stack([x, y])), brow_window(size)
     pigmented = splat(places, amounts * (1 - white), size, window)
     # Down and the hairs' shadows fill in between the strokes.
@@ -63,7 +63,7 @@ def _outline(recipe: Recipe, along: Floats) -> tuple[Floats, Floats, Floats, Flo
     inward = along < peak
     bend = np.where(inward, arch / peak**2, drop / (1 - peak) ** 2)
     down = start - arch + bend * (along - peak) ** 2
-    width = (9.4 + 2.9 * male) * np.exp(0.14 * leaning(seed, "brow thickness"))
+    width = (8.3 + 4.0 * male) * np.exp(0.14 * leaning(seed, "brow thickness"))
     taper = np.interp(along, (0, 0.15, 0.55, 0.8, 1), (0.8, 1.0, 0.98, 0.65 + 0.15 * male, 0.28 + 0.22 * male))
     return inner + span * along, down, np.arctan(2 * bend * (along - peak) / span), width * taper
 

@@ -94,9 +94,9 @@ def shaved_shadow(recipe: Recipe, size: int) -> Floats:
     scalp = step(line, -7, 15) * step(field("balding", size) + 0.02 * ragged, 1.4 * receded - 0.45, 1.4 * receded)
 
     shave = (
-        male * ramp(recipe.age, 15, 30) * np.exp(0.25 * leaning(seed, "beard shadow")) * (1 - 0.4 * sparseness(recipe))
+        male * ramp(recipe.age, 17, 32) * np.exp(0.25 * leaning(seed, "beard shadow")) * (1 - 0.4 * sparseness(recipe))
     ) * (1 + 0.3 * thickness(recipe))
-    return scalp * np.float32(0.11 + 0.13 * male) + _jaw(recipe, size) * np.float32(0.13 * shave)
+    return scalp * np.float32(0.07 + 0.17 * male) + _jaw(recipe, size) * np.float32(0.13 * shave)
 
 
 def _density(recipe: Recipe, edge: Floats, goatee: Floats) -> Floats:

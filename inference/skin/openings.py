@@ -48,7 +48,9 @@ def nostril_mask(size: int) -> Floats:
 def lip_mask(recipe: Recipe, size: int) -> Floats:
     """The vermilion, 0 to 1, in `mouth_window`. Its border blurs and draws in with age."""
     old, window = ramp(recipe.age, 35, 80), mouth_window(size)
-    border = -0.2 - 0.6 * recipe.gender - 1.6 * old + 0.2 * leaning(recipe.skin_seed, "lip border")
+    border = (
+        0.1 - 0.9 * recipe.gender - (1.0 + 0.6 * recipe.gender) * old + 0.2 * leaning(recipe.skin_seed, "lip border")
+    )
     soft = 1.1 + 0.45 * recipe.gender + 0.6 * old
     edge = field("lip_distance", size)[window] + 0.16 * lip_lines(recipe.skin_seed, size)
     # The lower lip fades into the skin more gently than the upper, and both pale towards the corners.
@@ -91,7 +93,7 @@ def _paint_lids(image: Floats, recipe: Recipe, size: int) -> None:
     paint(image, (0.92 - 0.3 * dark) * _WET, step(distance, -1.0, -3.0))
     # The roots of the lashes and the shadow among them: a line on the upper lid, a trace on the lower.
     lashes = linear_to_srgb(hair_albedo(0.5 + 0.5 * recipe.hair_color, recipe.hair_redness))
-    strength = (1 - 0.42 * recipe.gender) * (1 - 0.25 * ramp(recipe.age, 40, 80))
+    strength = (1 - 0.42 * recipe.gender) * (1 - 0.25 * recipe.gender * ramp(recipe.age, 40, 80))
     above = step(distance, 4.2 - 1.1 * recipe.gender, 0.7) * step(distance, -1.2, -0.2) * upper
     below = step(distance, 4.2, 1.6) * step(distance, 0.5, 1.5) * (1 - upper)
     paint(image, lashes, np.float32(strength) * (0.9 * above + (0.25 - 0.04 * recipe.gender) * below))

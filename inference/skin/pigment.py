@@ -45,8 +45,9 @@ def broad_pigments(recipe: Recipe, size: int) -> tuple[Floats, Floats, Floats]:
 
     large, medium = resized(mottle(seed, 19.0, 96), size), mottle(seed, 6.5, size)
     uneven = varied("unevenness", 0.22) * (0.8 + 0.2 * recipe.gender + 0.7 * old)
-    lids = varied("dark lids", 0.25) * (1.15 - 0.1 * recipe.gender + 0.45 * old)
-    tired = varied("tired eyes", 0.4) * (0.85 + 0.5 * old)
+    grown = ramp(recipe.age, 17, 32)
+    lids = varied("dark lids", 0.25) * (0.75 + 0.4 * grown - 0.1 * recipe.gender + 0.45 * old)
+    tired = varied("tired eyes", 0.4) * (0.3 + 0.55 * grown + 0.5 * old)
     melanin = regions(
         sockets=(0.09 + 0.01 * dark) * lids,
         under_eyes=(0.025 + 0.06 * dark) * tired,

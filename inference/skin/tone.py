@@ -43,7 +43,8 @@ def lip_colours(recipe: Recipe) -> tuple[Floats, Floats, Floats]:
     lower += (1.8 * leaning(seed, "lip lightness"), 0, 1.5 * recipe.undertone + leaning(seed, "lip warmth"))
     # Lips stand out most on young women, and fade towards the skin, and towards mauve, with age.
     old = ramp(recipe.age, 30, 80)
-    contrast = (1.05 - 0.3 * recipe.gender + 0.12 * leaning(seed, "lip colour")) * (1 - 0.4 * old)
+    contrast = 1.12 - 0.37 * recipe.gender + 0.12 * leaning(seed, "lip colour")
+    contrast *= 1 - (0.15 + 0.25 * recipe.gender) * old
     lower = skin + contrast * (lower - skin) - old * np.array([5.0, 0, 2.5]) - (2 * recipe.gender, 0, 0)
     # On dark skin melanin reaches over the upper lip and the rim of the lower.
     two_toned = dark * (1 + 0.3 * leaning(seed, "two-toned lips"))

@@ -36,6 +36,8 @@ def skin_age(recipe: Recipe) -> float:
 def wrinkles(recipe: Recipe, size: int, draft: bool) -> Wrinkles:
     age, lines = skin_age(recipe), creases(recipe.skin_seed, size // 7)
     grown = np.clip((age - lines.onset) / _YEARS_TO_DEEPEN, 0, 1.25)
+    on_forehead = lines.places[1].mean(1) < 140
+    grown *= 1 - np.float32(0.4 * (1 - recipe.gender) * ramp(age, 70, 52)) * on_forehead  # men fold it earlier
     places = canvas_to_uv(lines.places)
     spacing = _CANVAS_MM * np.linalg.norm(np.gradient(lines.places, axis=2), axis=0)
     layers = []
@@ -50,7 +52,9 @@ def wrinkles(recipe: Recipe, size: int, draft: bool) -> Wrinkles:
     if age > 35 and not draft:
         cv2.scaleAdd(_crinkles(recipe.skin_seed, size), 1.25 * ramp(age, 35, 80) ** 1.5, sharp, dst=sharp)
         soft += np.float32(ramp(age, 50, 80)) * _furrows(recipe.skin_seed, size // 2)
-    slackened = np.float32(1 + 0.75 * ramp(age, 36, 75))  # old skin has lost its spring, and every line deepens
+    slackened = np.float32(
+        1 + 0.75 * ramp(age, 44 - 10 * recipe.gender, 70 + 3 * recipe.gender)
+    )  # old skin has lost its spring, and every line deepens
     return Wrinkles(sharp * slackened, soft * slackened, broad * slackened)
 
 

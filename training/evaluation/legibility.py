@@ -23,7 +23,7 @@ SWEEP_AGES = (20, 31, 42, 53, 64, 75)
 def main() -> None:
     parser = data_parser(__doc__)
     parser.add_argument("--per-group", type=int, default=12, help="heads of each gender in each group")
-    parser.add_argument("--first-seed", type=int, default=100_000)
+    parser.add_argument("--first-seed", type=int, default=300_000)
     parser.add_argument("-o", "--output", type=Path, required=True, help="folder for the renders and the report")
     options = parser.parse_args()
     classifiers = {"whole_picture": fit_classifier(options.data), "face_only": fit_classifier(options.data, face_only)}

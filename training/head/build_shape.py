@@ -9,7 +9,7 @@ from ..landmarks.measure import mean_frame
 from ..mesh import Array
 from ..sources import cached, data_parser
 from . import calibration, identity, impressions, lips, readings
-from .label_prior import kept_feminine, label_prior, recentred, sized_by_gender
+from .label_prior import kept_legible, label_prior, recentred
 from .sliders import slider_ends
 from .topology import NECK_LOOP, Head, cut_head
 
@@ -40,7 +40,7 @@ def main() -> None:
     look = calibration.compare(readings.photo_impressions(fairface, probes), heads.impressions, heads.codes)
     steps = calibration.label_steps([outline, look], [_LANDMARK_TOLERANCE, _IMPRESSION_TOLERANCE])
     correction = head.symmetric(np.tensordot(steps, modes, 1)) * [1, _DEPTH_TRUST, 1]
-    labels = sized_by_gender(kept_feminine(labels + recentred(correction)), mean)
+    labels = kept_legible(labels + recentred(correction), mean, sliders)
 
     steady = _steady_neck(head, mean)
     _save(

@@ -35,6 +35,8 @@ _OLD = {
 }
 _AGEING = (-0.1, 0.0, 0.4, 0.8, 1.25)  # at AGE_KNOTS
 _SCANS_AGEING = 0.15
+_MORE_YOUTH = 0.4  # of the step from 25 to 15
+_MORE_FEMININE = (0.1, 0.2, 0.38, 0.45, 0.45)  # of the step from men to women, at AGE_KNOTS
 _SIZE_STEP = 0.012  # to either side of the mean
 
 
@@ -74,21 +76,22 @@ def recentred(rows: Array) -> Array:
     return rows - np.tensordot(scanned, rows, 1) / 2
 
 
-def kept_feminine(rows: Array) -> Array:
-    """Label offsets (L, N, 3) in which women's faces stay women's as they age.
+def kept_legible(rows: Array, mean: Array, sliders: Array) -> Array:
+    """Label offsets (L, N, 3) with what the photographs cannot teach, because of their scale, hair or ages.
 
-    Age lengthens the nose and thins the lips, as being male does. In a photograph hair tells the two apart.
+    No picture shows that men's heads are larger. Age lengthens the nose and thins the lips as being male
+    does, and in a photograph hair tells the two apart. FairFace has no teenagers. And people being scanned
+    let their mouths hang, which looks glum on a finished head.
     """
-    women, men = (label_weights(25, gender, dict.fromkeys(ANCESTRIES, 1 / len(ANCESTRIES))) for gender in (0, 1))
-    shares = np.zeros(len(rows))
-    shares[: len(AGE_KNOTS)] = 0.3 * np.clip(_AGEING, 0, 1)
-    return rows + shares[:, None, None] * np.tensordot(women - men, rows, 1)
-
-
-def sized_by_gender(rows: Array, mean: Array) -> Array:
-    """Label offsets (L, N, 3) with more of the difference in size, which no picture can show."""
-    shares = np.outer([-1, 1], np.r_[np.ones(len(AGE_KNOTS)), np.zeros(len(ANCESTRIES))]).ravel()
-    return rows + shares[:, None, None] * _SIZE_STEP * (mean - mean.mean(0))
+    everyone = dict.fromkeys(ANCESTRIES, 1 / len(ANCESTRIES))
+    feminine = np.tensordot(label_weights(25, 0, everyone) - label_weights(25, 1, everyone), rows, 1)
+    size, lifted = _SIZE_STEP * (mean - mean.mean(0)), sliders[SLIDERS.index("mouth_corners"), 1]
+    women, men = rows.reshape(2, -1, *mean.shape).copy()
+    for ages in (women, men):
+        ages[0] += _MORE_YOUTH * (ages[0] - ages[1])
+    women[: len(AGE_KNOTS)] += np.multiply.outer(_MORE_FEMININE, feminine) - size + 0.5 * lifted
+    men[: len(AGE_KNOTS)] += size + 0.25 * lifted
+    return np.concatenate([women, men])
 
 
 def _held_still(head: Head, offsets: Array) -> Array:
