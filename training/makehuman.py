@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from .sources import wheel_folder
 
-BODY_VERTICES = 13380  # helper geometry follows these
 # MakeHuman is in decimetres, Y up, facing +Z.
 _TO_OUR_AXES = 0.1 * np.array([[1, 0, 0], [0, 0, 1], [0, -1, 0]])
 
