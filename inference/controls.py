@@ -44,6 +44,7 @@ class Control:
     high: float = 1.0
     kind: Kind = Kind.NUMBER
     named: Mapping[str, float] = field(default_factory=dict)  # words that stand for a value
+    default: float = 0.0  # of a control that no seed draws
     follows: bool = False  # until it is set, it follows age, gender, ancestry and the skin seed
 
 
@@ -220,4 +221,15 @@ FEATURES = (
     ),
 )
 
-CONTROLS: Mapping[str, Control] = {c.name: c for c in (*SEEDS, *PERSON, *COLOURING, *FEATURES)}
+PHOTO = (
+    Control(
+        "photo_detail",
+        "Photo Detail",
+        "On a head from a photo: from generated skin alone at 0 to the photo's own brows, moles and marks at 1",
+        "Photo",
+        Stage.SKIN,
+        default=1.0,
+    ),
+)
+
+CONTROLS: Mapping[str, Control] = {c.name: c for c in (*SEEDS, *PERSON, *COLOURING, *FEATURES, *PHOTO)}

@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import Iterable, Mapping, Sequence
 from types import MappingProxyType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from . import population
-from .controls import COLOURING, CONTROLS, FEATURES, Stage
+from .controls import COLOURING, CONTROLS, FEATURES, PHOTO, Stage
 from .errors import HeadwrightError, quoted, unknown_name
 from .values import control_named, parse, to_number
+
+if TYPE_CHECKING:
+    from .likeness import Likeness
 
 MODEL = "headwright-1"  # names the files in weights/ that give the codes their meaning
 CODE_SIZES = {"shape_code": 96, "skin_code": 64}
 MAX_CODE = 10.0  # in standard deviations
+CORRECTABLE = ("age", "gender", "ancestry", "facial_hair", "hair_color", "hair_redness", "graying")
 _CODE_SEEDS = {"shape_code": "shape_seed", "skin_code": "skin_seed"}
 _CODE_STAGES = {"shape_code": Stage.SHAPE, "skin_code": Stage.SKIN}
 _FOLLOWERS = frozenset(control.name for control in COLOURING)
@@ -25,15 +30,20 @@ class Recipe:
     A control that is left out, or None, is drawn from the seed; feature sliders are offsets from the
     seed's face and start at 0. Colouring that was left out is listed in `following`: it keeps
     following age, gender, ancestry and the skin seed through `replace` until it is given a value.
+
+    A head from a photo also has a `likeness`. It belongs to the seeds that it was made under: another shape or
+    skin seed is another person in that half, and going back to the seed brings the photographed one back.
     """
 
-    __slots__ = ("_values", "_following")
+    __slots__ = ("_values", "_following", "_likeness")
+    _likeness: Likeness | None
     _values: dict[str, Any]
     _following: frozenset[str]
 
     def __init__(self, /, **controls: Any) -> None:
         given = {name: value for name, value in _checked(controls).items() if value is not None}
-        self._values = {control.name: 0.0 for control in FEATURES}
+        self._values = {control.name: control.default for control in (*FEATURES, *PHOTO)}
+        self._likeness = None
         self._following = _FOLLOWERS
         self._apply({"seed": 0} | dict.fromkeys(("age", "gender", "ancestry")) | given)
 
@@ -47,6 +57,28 @@ class Recipe:
         changed._apply(_checked(controls))
         return changed
 
+    def with_likeness(self, likeness: Likeness | None) -> Recipe:
+        """A copy that has this likeness, or none."""
+        changed = self._copy()
+        changed._likeness = likeness
+        return changed
+
+    def corrected(self, /, **controls: Any) -> Recipe:
+        """A copy in which the photographed person is said to have had these values all along.
+
+        The face stays as it is, and later edits start from the new values.
+        """
+        if self._likeness is None:
+            raise HeadwrightError("only a head from a photo has estimates to correct")
+        checked = _checked(controls)
+        for name, value in checked.items():
+            if name not in CORRECTABLE:
+                raise HeadwrightError(f"{name} is not an estimate; correct {', '.join(CORRECTABLE)}")
+            if value is None:
+                raise HeadwrightError(f"the corrected {name} needs a value")
+        anchor = self._likeness.anchor.replace(**checked)
+        return self.replace(**checked).with_likeness(dataclasses.replace(self._likeness, anchor=anchor))
+
     def follow(self, names: Iterable[str]) -> Recipe:
         """A copy in which those of `names` that still hold their drawn value follow again."""
         drawn = self._drawn_colouring()
@@ -56,7 +88,7 @@ class Recipe:
 
     def stale_since(self, earlier: Recipe) -> Stage:
         """The stages whose result differs from `earlier`'s."""
-        stale = Stage(0)
+        stale = Stage(0) if self._likeness == earlier._likeness else Stage.SHAPE | Stage.SKIN
         for name, value in self._values.items():
             if value != earlier._values[name]:
                 stale |= _CODE_STAGES[name] if name in _CODE_STAGES else CONTROLS[name].stage
@@ -72,9 +104,19 @@ class Recipe:
         """The colouring controls that follow the person, because nobody has set them."""
         return self._following
 
+    @property
+    def likeness(self) -> Likeness | None:
+        """What photographs gave this head."""
+        return self._likeness
+
+    def likeness_of(self, seed_name: str) -> Likeness | None:
+        """The likeness, if the half that "shape_seed" or "skin_seed" picks is the photographed person's."""
+        likeness = self._likeness
+        return likeness if likeness and likeness.anchor._values[seed_name] == self._values[seed_name] else None
+
     def _copy(self) -> Recipe:
         twin = object.__new__(Recipe)
-        twin._values, twin._following = dict(self._values), self._following
+        twin._values, twin._following, twin._likeness = dict(self._values), self._following, self._likeness
         return twin
 
     def _apply(self, changes: dict[str, Any]) -> None:
@@ -88,11 +130,15 @@ class Recipe:
             if name in _CODE_SEEDS.values():
                 changes[name] = values["seed"]
             elif name not in _FOLLOWERS:
-                changes[name] = population.draw_person(values["seed"]).get(name, 0.0)
+                changes[name] = population.draw_person(values["seed"]).get(name, CONTROLS[name].default)
         for code, seed_name in _CODE_SEEDS.items():
             seed = changes[seed_name] if seed_name in changes else values[seed_name]
             if changes.get(code) is None and (code in changes or seed != values.get(seed_name)):
-                changes[code] = population.normal_code(seed, code, CODE_SIZES[code])
+                anchor = self._likeness.anchor._values if self._likeness else {}
+                is_photographed = anchor.get(seed_name) == seed
+                changes[code] = (
+                    anchor[code] if is_photographed else population.normal_code(seed, code, CODE_SIZES[code])
+                )
         released = {name for name, value in changes.items() if value is None}
         self._following = self._following - changes.keys() | released
         values.update(changes)
@@ -109,7 +155,7 @@ class Recipe:
         raise AttributeError(str(unknown_name("control", name, CONTROLS)))
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Recipe) and (self._values, self._following) == (other._values, other._following)
+        return isinstance(other, Recipe) and all(getattr(self, name) == getattr(other, name) for name in self.__slots__)
 
     def __hash__(self) -> int:
         return hash((self.shape_code, self.skin_code, self.age, self.gender))

@@ -7,6 +7,7 @@ import numpy as np
 
 from .asset import Floats
 from .controls import ANCESTRIES, FEATURES
+from .likeness import Likeness
 from .recipe import Recipe
 from .template import load_template
 from .values import Mix
@@ -41,6 +42,16 @@ def label_weights(age: float, gender: float, ancestry: Mix) -> Floats:
 
 def skin_vertices(recipe: Recipe) -> Floats:
     """(N, 3) metres. The terms only add, so the identity stays put while a label or a slider moves."""
+    likeness = recipe.likeness_of("shape_seed")
+    return _modelled(recipe) + _beyond_the_model(likeness) if likeness else _modelled(recipe)
+
+
+@functools.lru_cache(maxsize=64)
+def _beyond_the_model(likeness: Likeness) -> Floats:
+    return likeness.capture.vertices - _modelled(likeness.anchor)
+
+
+def _modelled(recipe: Recipe) -> Floats:
     model, controls = load_shape_model(), recipe.controls
     values = np.array([controls[name] for name in SLIDERS], np.float32)
     ends = np.stack([-values, values], 1).clip(0).ravel()

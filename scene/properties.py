@@ -121,7 +121,8 @@ def _control_properties(control: Control) -> dict[str, Any]:
             for name, share in SHARES.items()
         }
     wide = control.high - control.low > 20
-    number = {"min": control.low, "max": control.high, "default": max(control.low, 0.0), "precision": 0 if wide else 2}
+    number = {"min": control.low, "max": control.high, "precision": 0 if wide else 2}
+    number["default"] = max(control.low, control.default)
     return {control.name: props.FloatProperty(step=100 if wide else 3, **number, **shown)}
 
 

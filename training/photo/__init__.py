@@ -1,0 +1,1 @@
+"""The networks and statistics that turn a photograph into a head."""
