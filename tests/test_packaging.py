@@ -57,4 +57,4 @@ def test_only_the_cuda_zip_may_be_over_the_limit(tmp_path, wheels, monkeypatch):
 @pytest.mark.parametrize(("cuda", "runtime"), [(False, "onnxruntime"), (True, "onnxruntime-gpu")])
 def test_a_zip_asks_for_one_runtime_and_never_numpy(cuda, runtime):
     asked = {build_zip.distribution(line) for line in build_zip.requirements(cuda)}
-    assert asked == {runtime, "onnxruntime-ep-webgpu", "opencv-python-headless"}
+    assert asked == {runtime, "onnxruntime-ep-webgpu", "opencv-python-headless", "pillow"}
