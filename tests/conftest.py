@@ -1,5 +1,6 @@
 """Fixtures for tests that need Blender. Tests that use none of them run without bpy."""
 
+import numpy as np
 import pytest
 
 import headwright
@@ -29,3 +30,40 @@ def head(bpy, asset):
     head.select_set(True)
     bpy.context.view_layer.objects.active = head
     return head
+
+
+@pytest.fixture(scope="session")
+def portrait(asset, tmp_path_factory):
+    """The path of a small picture of PERSON. Making it empties Blender's file."""
+    import bpy
+
+    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    path = tmp_path_factory.mktemp("portrait") / "tête 头.png"
+    return headwright.render(headwright.add_head(asset.recipe, asset=asset), path, size=384, samples=8)
+
+
+@pytest.fixture(scope="session")
+def photo_fit(portrait):
+    """The PhotoHead of `portrait`. A fit takes seconds, so tests share this one."""
+    from headwright.inference.photo.pipeline import fit_photos
+    from headwright.inference.photo.types import Source
+
+    steps = fit_photos([Source(portrait)], remove_makeup=False, remove_facial_hair=False, device="cpu")
+    try:
+        while True:
+            next(steps)
+    except StopIteration as end:
+        return end.value
+
+
+@pytest.fixture(scope="session")
+def photo_recipe(asset):
+    """A recipe with a likeness that took no fit: PERSON's shape and skin, with a blue mark, on another seed."""
+    from headwright.inference.likeness import Capture, Likeness
+
+    albedo = asset.albedo.copy()
+    albedo[560:580, 380:400] = (40, 60, 160)
+    anchor = headwright.Recipe(**PERSON | {"seed": 11}, skin_tone=asset.recipe.skin_tone, iris_color="green")
+    return anchor.with_likeness(
+        Likeness(Capture.of(asset.vertices, albedo, np.full((256, 256), 255, np.uint8)), anchor)
+    )
