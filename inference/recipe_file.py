@@ -1,52 +1,53 @@
 """A recipe as versioned JSON. docs/recipes.md describes the format."""
 
+from __future__ import annotations
+
 import functools
 import json
 import os
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from .controls import COLOURING, CONTROLS
+from .controls import COLOURING, CONTROLS, PHOTO
 from .errors import HeadwrightError, quoted, unknown_name
 from .files import os_errors, write_whole
 from .recipe import CODE_SIZES, MODEL, Recipe
 from .values import control_named, to_number
 
-FORMAT = 1
-MAX_BYTES = 1_000_000  # a recipe is about 3,300; anything near this is some other file
-_KEYS = ("format", "model", "controls", "following", *CODE_SIZES)
+if TYPE_CHECKING:  # it loads OpenCV, which a recipe without a photo does not need
+    from .likeness import Capture, Likeness
+
+FORMAT = 2
+MAX_BYTES = 50_000_000  # above a photo layer of the largest size, saved as UTF-16
+_PERSON_KEYS = ("controls", "following", *CODE_SIZES)
 
 
-def to_json(recipe: Recipe) -> str:
-    """Text from which `from_json` gives back an equal recipe."""
-    controls = ",\n".join(f'    "{name}": {_as_json(value)}' for name, value in recipe.controls.items())
-    entries = {
-        "format": json.dumps(FORMAT),
-        "model": json.dumps(MODEL),
-        "controls": f"{{\n{controls}\n  }}",
-        "following": json.dumps([name for name in CONTROLS if name in recipe.following]),
-        **{name: _code_as_json(getattr(recipe, name)) for name in CODE_SIZES},
-    }
-    # One control to a line and each code on one, so that people can edit and compare recipes.
-    return "{\n" + ",\n".join(f'  "{key}": {text}' for key, text in entries.items()) + "\n}\n"
+def to_json(recipe: Recipe, with_capture: bool = True) -> str:
+    """Text from which `from_json` gives back an equal recipe. Without the capture, it holds only its digest."""
+    likeness = recipe.likeness
+    # A recipe that owes nothing to a photo stays one that earlier releases read.
+    is_plain = likeness is None and all(getattr(recipe, control.name) == control.default for control in PHOTO)
+    entries = {"format": str(1 if is_plain else FORMAT), "model": json.dumps(MODEL), **_person(recipe, 1, is_plain)}
+    if likeness:
+        photo = {"anchor": _anchor_as_json(likeness.anchor), "digest": f'"{likeness.capture.digest}"'}
+        if with_capture:
+            from .capture_file import encoded
+
+            photo |= {name: f'"{text}"' for name, text in encoded(likeness.capture).items()}
+        entries["photo"] = _object(photo, 1)
+    return _object(entries, 0) + "\n"
 
 
-def from_json(text: str | bytes) -> Recipe:
-    """The recipe in `text`. Controls and codes that it leaves out are drawn from its seed."""
+def from_json(text: str | bytes, find_capture: Callable[[str], Capture] | None = None) -> Recipe:
+    """The recipe in `text`. Controls and codes that it leaves out are drawn from its seed.
+
+    `find_capture` takes a digest, for a text that was written without its capture.
+    """
     document = _document(text)
     _check_version(document)
-    for key in document:
-        if key in CONTROLS:
-            raise HeadwrightError(f'{key} belongs inside "controls"')
-        if key not in _KEYS:
-            raise unknown_name("recipe key", key, _KEYS)
-    controls = document.get("controls")
-    if not isinstance(controls, dict):
-        raise HeadwrightError(f'"controls" must be an object of names and values, not {quoted(controls)}')
-    for name in controls:
-        control_named(name)  # Recipe would also take the codes as keywords
-    recipe = Recipe(**controls, **{name: document.get(name) for name in CODE_SIZES})
-    return recipe.follow(_following(document))
+    recipe = _recipe(document, ("format", "model", *_PERSON_KEYS, "photo"))
+    return recipe.with_likeness(_likeness(document["photo"], find_capture)) if "photo" in document else recipe
 
 
 def save_recipe(recipe: Recipe, path: str | os.PathLike[str]) -> None:
@@ -64,7 +65,24 @@ def load_recipe(path: str | os.PathLike[str]) -> Recipe:
         raise HeadwrightError(f"recipe {os.fspath(path)!r}: {error}") from error
 
 
-# A head stores its recipe as text on every tick of a slider, so these two are made quick.
+def _person(recipe: Recipe, depth: int, is_plain: bool = False) -> dict[str, str]:
+    controls = {name: _as_json(value) for name, value in recipe.controls.items()}
+    for control in PHOTO if is_plain else ():
+        del controls[control.name]
+    return {
+        "controls": _object(controls, depth),
+        "following": json.dumps([name for name in CONTROLS if name in recipe.following]),
+        **{name: _code_as_json(getattr(recipe, name)) for name in CODE_SIZES},
+    }
+
+
+def _object(entries: Mapping[str, str], depth: int) -> str:
+    """One entry to a line, each code on one too, so that people can edit and compare recipes."""
+    margin = "\n" + "  " * depth
+    return "{" + ",".join([f'{margin}  "{key}": {text}' for key, text in entries.items()]) + margin + "}"
+
+
+# A head stores its recipe as text on every tick of a slider, so these three are made quick.
 def _as_json(value: Any) -> str:
     return repr(value) if type(value) in (int, float) else json.dumps(dict(value))
 
@@ -72,6 +90,46 @@ def _as_json(value: Any) -> str:
 @functools.lru_cache(maxsize=16)
 def _code_as_json(code: tuple[float, ...]) -> str:
     return json.dumps(code)
+
+
+@functools.lru_cache(maxsize=16)
+def _anchor_as_json(anchor: Recipe) -> str:
+    return _object(_person(anchor, 3), 2)
+
+
+def _recipe(entries: dict[str, Any], keys: tuple[str, ...]) -> Recipe:
+    for key in entries:
+        if key in CONTROLS:
+            raise HeadwrightError(f'{key} belongs inside "controls"')
+        if key not in keys:
+            raise unknown_name("recipe key", key, keys)
+    controls = _checked_object("controls", entries.get("controls"))
+    for name in controls:
+        control_named(name)  # Recipe would also take the codes as keywords
+    recipe = Recipe(**controls, **{name: entries.get(name) for name in CODE_SIZES})
+    return recipe.follow(_following(entries))
+
+
+def _likeness(value: object, find_capture: Callable[[str], Capture] | None) -> Likeness:
+    from .capture_file import FILES, decoded
+    from .likeness import Likeness
+
+    photo, keys = _checked_object("photo", value), ("anchor", "digest", *FILES)
+    for key in photo:
+        if key not in keys:
+            raise unknown_name('key in "photo"', key, keys)
+    described = _checked_object("anchor", photo.get("anchor"))
+    try:
+        anchor = _recipe(described, _PERSON_KEYS)
+    except HeadwrightError as error:
+        raise HeadwrightError(f'in the photo\'s "anchor", {error}') from error
+    return Likeness(find_capture(photo["digest"]) if find_capture else decoded(photo, photo.get("digest")), anchor)
+
+
+def _checked_object(key: str, value: object) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise HeadwrightError(f'"{key}" must be an object of names and values, not {quoted(value)}')
+    return value
 
 
 def _document(text: str | bytes) -> dict[str, Any]:
@@ -103,8 +161,8 @@ def _check_version(document: dict[str, Any]) -> None:
     version, model = to_number('"format"', document["format"]), document["model"]
     if version > FORMAT:
         raise HeadwrightError(f"format {version:g} is newer than this release reads; update Headwright")
-    if version != FORMAT:
-        raise HeadwrightError(f'"format" must be {FORMAT}, not {version:g}')
+    if version not in (1, FORMAT):
+        raise HeadwrightError(f'"format" must be 1 or {FORMAT}, not {version:g}')
     if model != MODEL:
         raise HeadwrightError(
             f"made with the model {quoted(model)}, and this release has '{MODEL}'; it would give another person"

@@ -6,7 +6,7 @@ import pytest
 
 from headwright.inference.errors import HeadwrightError
 from headwright.inference.recipe import MODEL, Recipe
-from headwright.inference.recipe_file import from_json, load_recipe, save_recipe, to_json
+from headwright.inference.recipe_file import MAX_BYTES, from_json, load_recipe, save_recipe, to_json
 
 RECIPE = Recipe(seed=7, age=40.5, gender="male", ancestry="african=0.7,european=0.3", freckles=0.25, nose_width=-0.4)
 TEXT = to_json(RECIPE)
@@ -23,7 +23,7 @@ def with_controls(**controls):
 def test_the_file_names_its_format_and_model_and_holds_the_codes():
     document = json.loads(TEXT)
     assert (document["format"], document["model"]) == (1, MODEL)
-    assert document["controls"] == RECIPE.controls
+    assert document["controls"] | {"photo_detail": 1} == RECIPE.controls
     assert document["shape_code"] == list(RECIPE.shape_code) and document["skin_code"] == list(RECIPE.skin_code)
     assert "graying" in document["following"] and "freckles" not in document["following"]
 
@@ -59,12 +59,12 @@ DAMAGED = {
     "damaged JSON at line": TEXT[:400],
     "not JSON text": b"\x89PNG\r\n\x1a\n\xff\xfe",
     "JSON text": "[" * 200_000,
-    "too large": " " * 1_000_001 + TEXT,
+    "too large": " " * MAX_BYTES + TEXT,
     "not a Headwright recipe": "[1, 2]",
     'with "format" and "model"': '{"name": "a package"}',
-    "update Headwright": edited(format=2, hair={}),
+    "update Headwright": edited(format=3, hair={}),
     "must be a number, not True": edited(format=True),
-    "must be 1, not 0": edited(format=0),
+    "must be 1 or 2, not 0": edited(format=0),
     "made with the model 'headwright-9'": edited(model="headwright-9"),
     "'age' is given twice": TEXT.replace('"age"', '"age": 20, "age"'),
     "age is given twice": with_controls(Age=20),
