@@ -4,6 +4,11 @@
 LEFT_UPPER_LID = (362, 398, 384, 385, 386, 387, 388, 466, 263)
 LEFT_LOWER_LID = (362, 382, 381, 380, 374, 373, 390, 249, 263)
 RIGHT_EYE_OUTER, LEFT_EYE_OUTER = 33, 263
+# The right eye, then the left: from the outer corner along the lower lid, and back along the upper.
+EYE_OUTLINES = (
+    (33, 7, 163, 144, 145, 153, 154, 155, 133, 173, 157, 158, 159, 160, 161, 246),
+    (*LEFT_LOWER_LID[::-1], *LEFT_UPPER_LID[1:-1]),
+)
 
 # Four rings from the lips' border to their contact, each from the right corner to the left.
 UPPER_LIP = (

@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 from headwright.inference.controls import ANCESTRIES
+from headwright.inference.photo import raster
 from headwright.inference.shape import label_weights, load_shape_model
 from headwright.inference.template import load_template
-from headwright.training import mesh, raster
+from headwright.training import mesh
 from headwright.training.head.calibration import compare, label_steps
 from headwright.training.head.photo_fits import at_landmarks, fit_faces
 from headwright.training.head.readings import Readings

@@ -1,22 +1,16 @@
 """Operators on quad and triangle meshes."""
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import splu
 from scipy.spatial import cKDTree
 
-Array = NDArray[Any]  # real numbers, in either precision
-Index = NDArray[np.int64]
-
-
-def triangulate(quads: Index) -> Index:
-    """Two triangles for each quad; one where its last corner is -1."""
-    triangles = np.concatenate([quads[:, [0, 1, 2]], quads[:, [0, 2, 3]]])
-    return triangles[(triangles >= 0).all(1)]
+from ..inference.photo.geometry import Array as Array
+from ..inference.photo.geometry import Index as Index
+from ..inference.photo.geometry import similarity as similarity
+from ..inference.photo.geometry import triangulate as triangulate
+from ..inference.photo.geometry import vertex_normals as vertex_normals
 
 
 def half_edges(faces: Index) -> Index:
@@ -68,13 +62,6 @@ def edge_loop(quads: Index, first: int, second: int) -> list[int]:
     return loop[:-1]
 
 
-def vertex_normals(vertices: Array, triangles: Index) -> Array:
-    a, b, c = vertices[triangles].transpose(1, 0, 2)
-    normals = np.zeros_like(vertices)
-    np.add.at(normals, triangles, np.cross(b - a, c - a)[:, None])
-    return normals / (np.linalg.norm(normals, axis=1, keepdims=True) + 1e-30)
-
-
 def picker(corners: Index, weights: Array, count: int) -> sparse.csr_array:
     """The matrix that takes vertices to the points with these corners (P, k) and weights (P, k)."""
     rows = np.repeat(np.arange(len(corners)), corners.shape[1])
@@ -99,15 +86,6 @@ def closest_on_surface(
         cost += 0.004 * (1 - np.einsum("pnc,pc->pn", facing, normals))
     best = (np.arange(len(points)), cost.argmin(1))
     return triangles[near[best]], weights[best]
-
-
-def similarity(source: Array, goal: Array) -> tuple[Array, Array]:
-    """The scaled rotation (3, 3) and shift (3,) for which `source @ matrix + shift` is nearest to `goal`."""
-    a, b = source - source.mean(0), goal - goal.mean(0)
-    u, spread, vt = np.linalg.svd(a.T @ b)
-    signs = np.array([1, 1, np.linalg.det(u @ vt)])
-    matrix = (u * signs) @ vt * (spread @ signs) / (a**2).sum()
-    return matrix, goal.mean(0) - source.mean(0) @ matrix
 
 
 def catmull_clark(quads: Index, count: int) -> tuple[sparse.csr_array, Index]:

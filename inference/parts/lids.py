@@ -61,7 +61,8 @@ def fit_eyes(skin: Floats, recipe: Recipe) -> Eyes:
     """Conforms the lids and pouches of `skin`, (N, 3) metres, in place."""
     lids = skin.take(eye_loops().outside, axis=0).astype(float) / MM
     lids[1, ..., 0] *= -1
-    _relax(lids, recipe)
+    if not recipe.likeness_of("shape_seed"):  # a photographed person's eyes are as open as they are
+        _relax(lids, recipe)
     ball, centres = _place_balls(lids[:, 0])
     lids -= centres.repeat(EYE_COLUMNS, axis=1)[:, None]
 

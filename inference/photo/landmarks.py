@@ -47,7 +47,7 @@ def detect_faces(image: Bytes, within: Region, device: str = "auto") -> list[Reg
         centre = to_image @ np.append(anchor + box[:2] - 0.5, 1)
         side = _MARGIN * box[2:4].max() * within.side / _DETECTOR_SIZE
         if all(np.linalg.norm(centre - face.centre) > 0.3 * face.side for face in faces):
-            faces.append(Region(centre, side, within.angle + _direction(box[6:8] - box[4:6])))
+            faces.append(Region(centre, side, within.angle + direction(box[6:8] - box[4:6])))
     return faces
 
 
@@ -56,19 +56,26 @@ def find_landmarks(image: Bytes, face: Region, device: str = "auto") -> tuple[Fl
 
     The network runs three times, each on the frame that the last result gives, as it expects in a video.
     """
-    session = open_session("face_landmarks.onnx", device)
     for _ in range(3):
-        found, logit = session.run({"image": face.crop(image, _MESH_SIZE)[None].astype(np.float32) / 255})
-        points, to_image = found.reshape(-1, 3), face.to_image(_MESH_SIZE)
-        flat = (points[:, :2] - 0.5) @ to_image[:, :2].T + to_image[:, 2]
-        landmarks = np.c_[flat, points[:, 2] * face.side / _MESH_SIZE].astype(np.float32)
+        landmarks, logit = landmarks_in(image, face, device)
         face = region_around(landmarks)
-    return landmarks, float(logit.ravel()[0])
+    return landmarks, logit
+
+
+def landmarks_in(image: Bytes, face: Region, device: str, mirrored: bool = False) -> tuple[Floats, float]:
+    """One run of the network. Shown the `mirrored` face, it gives each place the number of its twin."""
+    crop = face.crop(image, _MESH_SIZE)[None, :, :: -1 if mirrored else 1].astype(np.float32) / 255
+    found, logit = open_session("face_landmarks.onnx", device).run({"image": crop})
+    points, to_image = found.reshape(-1, 3), face.to_image(_MESH_SIZE)
+    if mirrored:
+        points[:, 0] = _MESH_SIZE - points[:, 0]
+    flat = (points[:, :2] - 0.5) @ to_image[:, :2].T + to_image[:, 2]
+    return np.c_[flat, points[:, 2] * face.side / _MESH_SIZE].astype(np.float32), float(logit.ravel()[0])
 
 
 def region_around(landmarks: Floats) -> Region:
     low, high = landmarks[:, :2].min(0), landmarks[:, :2].max(0)
-    angle = _direction(landmarks[ids.LEFT_EYE_OUTER] - landmarks[ids.RIGHT_EYE_OUTER])
+    angle = direction(landmarks[ids.LEFT_EYE_OUTER] - landmarks[ids.RIGHT_EYE_OUTER])
     return Region((low + high) / 2, _MARGIN * float((high - low).max()), angle)
 
 
@@ -77,7 +84,7 @@ def whole(image: Bytes, zoom: float = 1.0) -> Region:
     return Region(np.array([width - 1, height - 1], np.float32) / 2, max(height, width) / zoom, 0.0)
 
 
-def _direction(vector: Floats) -> float:
+def direction(vector: Floats) -> float:
     return float(np.arctan2(vector[1], vector[0]))
 
 

@@ -6,8 +6,9 @@ import numpy as np
 from ..asset import RESOLUTIONS, Bytes, SkinMaps
 from ..errors import HeadwrightError, quoted
 from ..recipe import Recipe
-from .albedo import albedo_map
-from .layers import build_layers
+from .albedo import bare_skin, finished, with_hair
+from .layers import Layers, build_layers
+from .photographed import under_photo, with_photo
 from .surface import displacement_map, normal_map, relief, shine_maps
 from .tone import tone_lab
 
@@ -22,9 +23,12 @@ def skin_maps(recipe: Recipe, resolution: int = 1024, device: str = "auto") -> S
     if not isinstance(resolution, int | np.integer) or resolution not in RESOLUTIONS:
         raise HeadwrightError(f"resolution must be one of {', '.join(map(str, RESOLUTIONS))}, not {quoted(resolution)}")
     layers = build_layers(recipe, _PAINTED_SIZE, device, draft=False)
+    albedo = _albedo(recipe, layers, device, draft=False)
+    if likeness := recipe.likeness_of("skin_seed"):
+        layers = under_photo(recipe, likeness, layers, device)
     height, fine = relief(recipe, layers)
     maps: list[np.ndarray] = [
-        albedo_map(recipe, layers),
+        albedo,
         *shine_maps(recipe, layers, fine),
         normal_map(height),
         displacement_map(height),
@@ -36,4 +40,10 @@ def skin_maps(recipe: Recipe, resolution: int = 1024, device: str = "auto") -> S
 
 def draft_albedo(recipe: Recipe, device: str = "auto") -> Bytes:
     """(DRAFT_SIZE, DRAFT_SIZE, 3) sRGB: the albedo without its finest detail, quick enough to follow a slider."""
-    return albedo_map(recipe, build_layers(recipe, DRAFT_SIZE, device, draft=True))
+    return _albedo(recipe, build_layers(recipe, DRAFT_SIZE, device, draft=True), device, draft=True)
+
+
+def _albedo(recipe: Recipe, layers: Layers, device: str, draft: bool) -> Bytes:
+    if likeness := recipe.likeness_of("skin_seed"):
+        return finished(with_photo(recipe, likeness, layers, device, draft))
+    return finished(with_hair(bare_skin(recipe, layers), recipe, layers))

@@ -11,8 +11,6 @@ from ..recipe import Recipe
 from . import openings
 from .atlas import Window, face_field, face_window, field
 from .brows import brow_window
-from .complexion import complexion
-from .face import remapped
 from .hair import beard_window, shaved_shadow
 from .layers import Layers
 from .noise import grain
@@ -26,16 +24,29 @@ _ROOTS = np.array([1.1, 0.95, 0.8], np.float32)  # dark hair seen through skin i
 _MOUTH, _CONJUNCTIVA = (92, 36, 38), (176, 98, 94)  # sRGB
 
 
-def albedo_map(recipe: Recipe, layers: Layers) -> Bytes:
-    """(size, size, 3) sRGB."""
-    size = layers.size
+def bare_skin(recipe: Recipe, layers: Layers) -> Floats:
+    """(3, size, size) sRGB, without hair."""
     image = _skin(recipe, layers)
     openings.paint_openings(image, recipe)
-    _lay_hair(image, recipe, layers.brows, brow_window(size))
+    image[:, *face_window(layers.size)] *= layers.complexion
+    return image
+
+
+def with_hair(image: Floats, recipe: Recipe, layers: Layers) -> Floats:
+    """`bare_skin` with brows and beard, in place."""
+    size = layers.size
+    face = image[:, *face_window(size)]
+    face /= layers.complexion  # it tints the hair as it does the skin
+    lay_hair(image, recipe, layers.brows, brow_window(size))
     if layers.beard:
-        _lay_hair(image, recipe, layers.beard, beard_window(size))
-    for plane, pattern in zip(image[:, *face_window(size)], complexion(recipe), strict=True):
-        plane *= remapped(cv2.exp(pattern), size)
+        lay_hair(image, recipe, layers.beard, beard_window(size))
+    face *= layers.complexion
+    return image
+
+
+def finished(image: Floats) -> Bytes:
+    """(size, size, 3) sRGB, with the linings of the mouth and the eyes."""
+    size = image.shape[-1]
     planes = [cv2.convertScaleAbs(plane, alpha=255) for plane in image]
     for texels, colour in zip(cavities(size), (_MOUTH, _CONJUNCTIVA), strict=True):
         for plane, value in zip(planes, colour, strict=True):
@@ -92,7 +103,7 @@ def _fixed_colour(size: int) -> Floats:
     return 0.6 * field("completion", size) - 0.2 * _CREASE[:, None, None] * folds
 
 
-def _lay_hair(image: Floats, recipe: Recipe, depths: tuple[Floats, Floats], window: Window) -> None:
+def lay_hair(image: Floats, recipe: Recipe, depths: tuple[Floats, Floats], window: Window) -> None:
     """Hairs of both colours lie through each other, so their cover is shared out by their optical depths."""
     pigmented, white = depths
     colours = (linear_to_srgb(hair_albedo(recipe.hair_color, recipe.hair_redness, graying)) for graying in (0, 1))

@@ -2,10 +2,14 @@
 
 from dataclasses import dataclass
 
+import cv2
+import numpy as np
+
 from ..asset import Floats
 from ..recipe import Recipe
 from .brows import brow_hair
-from .face import Face, lay_out
+from .complexion import complexion
+from .face import Face, lay_out, remapped
 from .hair import beard_hair
 from .network import face_canvas
 from .wrinkles import Wrinkles, wrinkles
@@ -16,6 +20,7 @@ class Layers:
     size: int
     broad_size: int  # of the maps in which smooth things are worked out
     face: Face
+    complexion: Floats  # (3, h, w) a factor on sRGB, in the face's window
     wrinkles: Wrinkles
     brows: tuple[Floats, Floats]
     beard: tuple[Floats, Floats] | None
@@ -27,6 +32,7 @@ def build_layers(recipe: Recipe, size: int, device: str, draft: bool) -> Layers:
         size,
         broad_size,
         lay_out(face_canvas(recipe, device, draft), size, broad_size),
+        np.stack([remapped(cv2.exp(pattern), size) for pattern in complexion(recipe)]),
         wrinkles(recipe, size, draft),
         brow_hair(recipe, size),
         beard_hair(recipe, size) if recipe.facial_hair > 0 else None,

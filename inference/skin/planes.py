@@ -50,3 +50,18 @@ def paint(image: Floats, colour: Sequence[float] | Floats, cover: Floats) -> Non
         change = np.float32(value) - plane
         change *= cover
         plane += change
+
+
+def spread_out(values: Floats, weight: Floats, fading: float = 1.0) -> Floats:
+    """`values` (C, n, n) where `weight` is 1, carried smoothly into the rest through a pyramid.
+
+    Each level passes `fading` of its value on to the next finer one, so below 1 they die away with distance.
+    """
+    side = len(weight)
+    if side == 1:
+        return values * np.float32(weight[0, 0] > 0)
+    support = resized(blurred(weight, 0.8), side // 2)
+    coarse = np.stack([resized(blurred(plane * weight, 0.8), side // 2) for plane in values]) / (support + 1e-9)
+    around = resized(spread_out(coarse, np.minimum(3 * support, np.float32(1)), fading), side)
+    around *= np.float32(fading if side <= 16 else 1)
+    return around + weight * (values - around)

@@ -8,8 +8,9 @@ from scipy import sparse
 from scipy.spatial.transform import Rotation
 
 from ...inference.asset import Bytes
+from ...inference.photo import raster
 from ...inference.template import load_template
-from .. import mesh, raster
+from .. import mesh
 from ..mesh import Array, Index
 from . import topology
 

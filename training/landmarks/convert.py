@@ -1,4 +1,4 @@
-"""Convert MediaPipe's face detector and landmark network from TFLite to ONNX, in weights/."""
+"""Convert MediaPipe's face detector and its face and eye landmark networks from TFLite to ONNX, in weights/."""
 
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ from ..sources import wheel_folder
 MODELS = {
     "face_detector.onnx": "face_detection/face_detection_short_range.tflite",
     "face_landmarks.onnx": "face_landmark/face_landmark.tflite",
+    "eye_landmarks.onnx": "iris_landmark/iris_landmark.tflite",
 }
 _TYPES = {
     tflite.TensorType.FLOAT32: np.float32,
@@ -40,6 +41,8 @@ class _Graph:
         return self.model.Buffers(stored.Buffer()).DataAsNumpy().view(_TYPES[stored.Type()]).reshape(self.shape(tensor))
 
     def constant(self, array: np.ndarray) -> str:
+        if array.dtype == np.float32 and array.size > 1024:
+            array = array.astype(np.float16)
         self.constants.append(numpy_helper.from_array(np.ascontiguousarray(array), f"c{len(self.constants)}"))
         name = self.constants[-1].name
         return self.add("Cast", [name], to=onnx.TensorProto.FLOAT) if array.dtype == np.float16 else name

@@ -5,7 +5,8 @@ import numpy as np
 from scipy import ndimage
 from scipy.interpolate import RBFInterpolator
 
-from .. import mesh, raster
+from ...inference.photo import raster
+from .. import mesh
 from ..head import topology
 from ..mesh import Array, Index
 from .surface import Surface, nearest_set, ramp

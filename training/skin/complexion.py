@@ -9,11 +9,11 @@ from scipy.spatial import Delaunay
 
 from ...inference import landmark_ids as ids
 from ...inference.asset import Bytes, Floats
+from ...inference.photo import raster
 from ...inference.recipe import Recipe
 from ...inference.skin.atlas import CANVAS_SIZE
 from ...inference.skin.complexion import COMPLEXION_FILE, complexion_weights
 from ...inference.weights import WEIGHTS
-from .. import raster
 from ..evaluation.renders import paired_renders
 from ..landmarks.measure import landmarks_of, photo_landmarks
 from ..mesh import Array

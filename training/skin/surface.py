@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 from scipy import ndimage, sparse
 from scipy.sparse.csgraph import connected_components, dijkstra
 
+from ...inference.photo import raster
 from ...inference.template import Template
-from .. import mesh, raster
+from .. import mesh
 from ..mesh import Array, Index
 
 _LEVELS = 2

@@ -1,8 +1,8 @@
-"""A small z-buffer rasteriser, for correspondences and for pictures of work in progress."""
+"""A small z-buffer rasteriser. Pixel centres are at half coordinates here."""
 
 import numpy as np
 
-from .mesh import Array, Index
+from .geometry import Array, Index
 
 
 def rasterise(points: Array, triangles: Index, size: int) -> tuple[Index, Array]:

@@ -1,0 +1,36 @@
+"""The landmarks that a fit is made to: the networks' answers, averaged and with the lids looked at closely."""
+
+import functools
+
+import numpy as np
+
+from .. import landmark_ids as ids
+from ..asset import Bytes, Floats
+from .fit_model import UNITS, cage_model, on_landmarks
+from .geometry import Index
+from .iris import Eyes, find_eyes
+from .landmarks import Region, landmarks_in, region_around
+from ..template import load_template
+
+_ZOOMS = (0.95, 1.05)
+
+
+def steady_landmarks(pixels: Bytes, found: Floats, device: str = "auto") -> tuple[Floats, Eyes]:
+    """(468, 3) from first landmarks. The network reads a face and its mirror image differently, so it gets both."""
+    face, readings = region_around(found), []
+    for zoom in _ZOOMS:
+        region = Region(face.centre, face.side * zoom, face.angle)
+        readings.append(landmarks_in(pixels, region, device)[0])
+        readings.append(landmarks_in(pixels, region, device, mirrored=True)[0][landmark_twins()])
+    landmarks = np.mean(readings, 0)
+    eyes = find_eyes(pixels, landmarks, device)
+    landmarks[np.array(ids.EYE_OUTLINES), :2] = eyes.lids
+    return landmarks, eyes
+
+
+@functools.cache
+def landmark_twins() -> Index:
+    """Each landmark's number on the other side of the face."""
+    # The mouth is opened, or the two lips' inner edges would be in the same places.
+    points = on_landmarks(load_template().mean + cage_model().expression[..., UNITS.index("jawOpen")])
+    return np.linalg.norm(points[:, None] - points * [-1, 1, 1], axis=-1).argmin(1)

@@ -1,0 +1,139 @@
+"""Lays a photographed skin over the generated one, changed by as much as the generated one has been edited."""
+
+import functools
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from ..asset import Floats
+from ..controls import Stage
+from ..hair_color import hair_albedo
+from ..likeness import Likeness
+from ..recipe import Recipe
+from .albedo import bare_skin, lay_hair, with_hair
+from .atlas import CANVAS_SIZE, field
+from .brows import brow_window
+from .hair import beard_window
+from .layers import Layers, build_layers
+from .noise import grain
+from .planes import blurred, ramp, resized, spread_out, step
+from .tone import linear_to_srgb
+from .wrinkles import Wrinkles
+
+_BROAD = 128  # texels a side at which the two skins' colours are matched
+_MOST_MATCHING = 0.3  # of the logarithm of sRGB
+_DARKEST = np.float32(0.01)
+
+
+@dataclass(frozen=True)
+class _Photo:
+    """A likeness at one size. Colours are sRGB planes."""
+
+    colour: Floats  # (3, S, S)
+    seen: Floats  # (S, S)
+    bare: Floats  # (3, S, S) the anchor's generated skin without hair
+    wrinkles: Wrinkles  # the anchor's
+    match: Floats  # (3, _BROAD, _BROAD) the logarithm of what takes the generated skin to the photo's at their border
+    hair: Floats  # (S, S) how much of each texel is brow or beard
+    lines: Floats  # (S, S) the logarithm of the photo's own wrinkles and roughness
+
+
+def with_photo(recipe: Recipe, likeness: Likeness, layers: Layers, device: str, draft: bool) -> Floats:
+    """(3, size, size) sRGB."""
+    size, anchor = layers.size, likeness.anchor
+    photo, bare = _prepared(likeness, size, device, draft), bare_skin(recipe, layers)
+    edited = photo.colour
+    if Stage.SKIN in recipe.replace(photo_detail=anchor.photo_detail).with_likeness(None).stale_since(anchor):
+        edited = _edited(photo, bare, recipe, anchor, layers)
+    strength = _strength(recipe, anchor, size)
+    image, shown = with_hair(bare, recipe, layers), strength * photo.seen
+    for plane, match, own in zip(image, photo.match * resized(strength, _BROAD), edited, strict=True):
+        plane *= resized(cv2.exp(match), size)
+        plane += shown * (own - plane)
+    return image
+
+
+def under_photo(recipe: Recipe, likeness: Likeness, layers: Layers, device: str) -> Layers:
+    """The layers for relief and shine: the photo's brows for the seed's, and fewer wrinkles that it lacks."""
+    size, window = layers.size, brow_window(layers.size)
+    photo = _prepared(likeness, size, device, False)
+    shown = _strength(recipe, likeness.anchor, size) * photo.seen
+    pigmented, white = (depth * (1 - shown[window]) for depth in layers.brows)
+    pairs = zip(vars(layers.wrinkles).values(), vars(photo.wrinkles).values(), strict=True)
+    wrinkles = Wrinkles(*(now - 0.6 * resized(shown, len(now)) * np.minimum(now, then) for now, then in pairs))
+    return replace(layers, brows=(pigmented + (shown * photo.hair)[window], white), wrinkles=wrinkles)
+
+
+def _strength(recipe: Recipe, anchor: Recipe, size: int) -> Floats:
+    """A beard that the artist shortens gives way to generated skin."""
+    shaved = ramp(recipe.facial_hair, anchor.facial_hair, 0.3 * anchor.facial_hair) if anchor.facial_hair else 0.0
+    return np.float32(recipe.photo_detail) * (1 - np.float32(shaved) * _beard_zone(size))
+
+
+def _edited(photo: _Photo, bare: Floats, recipe: Recipe, anchor: Recipe, layers: Layers) -> Floats:
+    size = layers.size
+    lined = ramp(anchor.age, 18, 60)
+    smoothing = np.exp(photo.lines * np.float32(-0.8 * max(0.0, lined - ramp(recipe.age, 18, 60))))
+    hair_was, hair_is = (_hair_colour(one) for one in (anchor, recipe))
+    # Hairs turn white one at a time.
+    salted = photo.hair * (1 + grain(recipe.skin_seed, "graying", size) * np.float32(0.35 * size / 1024))
+    image = np.empty_like(bare)
+    for c, plane in enumerate(image):
+        change = bare[c] / photo.bare[c]
+        # A generated wrinkle that goes was never in the photo, so only the broad part of a lightening counts.
+        np.minimum(change, resized(blurred(resized(change, _BROAD), 0.6), size) * np.float32(1.01), out=change)
+        skin = photo.colour[c] - photo.hair * np.minimum(hair_was[c], photo.colour[c])
+        plane[:] = photo.colour[c] + skin * (change * smoothing - 1) + salted * (hair_is[c] - hair_was[c])
+    if layers.beard and recipe.facial_hair > anchor.facial_hair:
+        grown = np.float32(1 - anchor.facial_hair / recipe.facial_hair)
+        lay_hair(image, recipe, (layers.beard[0] * grown, layers.beard[1] * grown), beard_window(size))
+    return image
+
+
+def _hair_colour(recipe: Recipe) -> Floats:
+    pigmented, white = (linear_to_srgb(hair_albedo(recipe.hair_color, recipe.hair_redness, g)) for g in (0, 1))
+    return pigmented + np.float32(0.6 * recipe.graying) * (white - pigmented)
+
+
+@functools.lru_cache(maxsize=4)
+def _prepared(likeness: Likeness, size: int, device: str, draft: bool) -> _Photo:
+    anchor, capture = likeness.anchor, likeness.capture
+    colour = np.stack([resized(plane, size) for plane in cv2.split(capture.albedo)]).astype(np.float32) / 255
+    seen = resized(capture.seen, size).astype(np.float32) / 255
+    layers = build_layers(anchor, size, device, draft)
+    bare = np.maximum(bare_skin(anchor, layers), _DARKEST)
+    generated = with_hair(bare.copy(), anchor, layers)
+
+    plain = seen * _plain_skin(size)
+    weight = resized(plain, _BROAD)
+    ours, theirs = (resized(image * plain, _BROAD) + np.float32(1e-5) for image in (generated, colour))
+    match = spread_out(np.log(theirs / ours).clip(-_MOST_MATCHING, _MOST_MATCHING), weight**2, fading=0.75)
+
+    hairy = np.maximum(_brow_zone(size), np.float32(ramp(anchor.facial_hair, 0.1, 0.4)) * _beard_zone(size))
+    grey = np.maximum(colour[1], _DARKEST)
+    skin = resized(spread_out(resized(grey, _BROAD)[None], resized(plain * (1 - hairy), _BROAD) ** 2)[0], size)
+    contrast = np.maximum(skin - _hair_colour(anchor)[1], 0.45 * skin) + _DARKEST
+    hair = hairy * ((0.92 * skin - grey) / contrast).clip(0, 1)
+    lines = np.log(grey * plain + 1e-4) - np.log(plain * blurred(grey * plain, size / 150) / (blurred(plain, size / 150) + 1e-4) + 1e-4)
+    return _Photo(colour, seen, bare, layers.wrinkles, match, hair, lines * plain * (1 - hairy))
+
+
+@functools.cache
+def _plain_skin(size: int) -> Floats:
+    """Away from brows, lashes, lips and nostrils."""
+    lids, lips = step(field("lid_distance", size), 3, 6), step(field("lip_distance", size), 0.5, 3)
+    return lids * lips * step(field("nostril_distance", size), 1, 4) * (1 - _brow_zone(size))
+
+
+@functools.cache
+def _brow_zone(size: int) -> Floats:
+    x, y = field("canvas_place", size)
+    across = np.abs(x - CANVAS_SIZE / 2)
+    band = step(y, 78, 92) * step(y - 0.1 * across, 165, 150) * step(across, 12, 28) * step(across, 228, 212)
+    return band * step(field("lid_distance", size), 6, 10) * step(field("colour_trust", size), 0.0, 0.1)
+
+
+@functools.cache
+def _beard_zone(size: int) -> Floats:
+    return step(field("beard_edge", size), -16, -4) * step(field("lip_distance", size), -1.0, 1.0)
