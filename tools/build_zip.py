@@ -22,6 +22,8 @@ PLATFORMS = {
     "macos-arm64": ("macosx_14_0_arm64",),
 }
 CUDA_PLATFORMS = ("linux-x64", "windows-x64")
+# Later Linux wheels are up to half as large again, and a zip holds one for each Python.
+SIZE_PINS = {"linux-x64": ["onnxruntime<1.29"]}
 # A second copy of one of these would shadow Blender's own, for every add-on.
 SHIPPED_WITH_BLENDER = {"numpy", "requests", "certifi", "charset-normalizer", "idna", "urllib3", "zstandard", "cython"}
 
@@ -58,6 +60,7 @@ def download_wheels(platform: str, pythons: list[str], cuda: bool, folder: Path)
         pins = sorted({"==".join(wheel.name.split("-")[:2]) for wheel in wheels})
         command = [sys.executable, "-m", "pip", "download", "--quiet", "--only-binary=:all:", f"--dest={folder}"]
         command += [f"--python-version={python}", *(f"--platform={tag}" for tag in PLATFORMS[platform])]
+        command += [] if cuda else SIZE_PINS.get(platform, [])
         if subprocess.run([*command, *requirements(cuda), *pins]).returncode:
             sys.exit(f"error: pip could not get the wheels for {platform} and Python {python}")
         wheels = sorted(wheel for wheel in folder.glob("*.whl") if distribution(wheel.name) not in SHIPPED_WITH_BLENDER)

@@ -24,15 +24,15 @@ _MONOCHROME = 1.5  # levels of 255
 
 
 class SeveralFaces(HeadwrightError):
-    """The photo shows `count` faces, and none was picked."""
+    """The photo shows `count` faces, and none was picked. `boxes` (count, 4) are their left, top, right and bottom."""
 
-    def __init__(self, name: str, count: int) -> None:
-        super().__init__(name, count)
-        self.count = count
+    def __init__(self, photo: Photo, boxes: Floats) -> None:
+        super().__init__(photo, boxes)
+        self.photo, self.boxes, self.count = photo, boxes, len(boxes)
 
     def __str__(self) -> str:
         return (
-            f"{self.args[0]!r} shows {self.count} faces, numbered from 1 at the left; "
+            f"{self.photo.name!r} shows {self.count} faces, numbered from 1 at the left; "
             "pick one with --face N, face=N, or Face in the panel"
         )
 
@@ -50,7 +50,7 @@ def find_face(photo: Photo, choice: int | None = None, device: str = "auto") -> 
     largest = max(map(face_size, faces))
     faces = sorted((face for face in faces if face_size(face) >= _BYSTANDER * largest), key=lambda f: f[:, 0].mean())
     if choice is None and len(faces) > 1 and largest >= MIN_FACE:
-        raise SeveralFaces(photo.name, len(faces))
+        raise SeveralFaces(photo, np.array([[*face[:, :2].min(0), *face[:, :2].max(0)] for face in faces]))
     if choice is not None and choice > len(faces):
         shown = "only one face" if len(faces) == 1 else f"{len(faces)} faces, numbered from 1 at the left"
         raise HeadwrightError(f"there is no face {choice} in {photo.name!r}: it shows {shown}")
