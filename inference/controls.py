@@ -232,4 +232,7 @@ PHOTO = (
     ),
 )
 
+# What is estimated from a photo and can be put right without changing the face.
+CORRECTABLE = ("age", "gender", "ancestry", "facial_hair", "hair_color", "hair_redness", "graying")
+
 CONTROLS: Mapping[str, Control] = {c.name: c for c in (*SEEDS, *PERSON, *COLOURING, *FEATURES, *PHOTO)}

@@ -8,7 +8,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 from . import population
-from .controls import COLOURING, CONTROLS, FEATURES, PHOTO, Stage
+from .controls import COLOURING, CONTROLS, CORRECTABLE, FEATURES, PHOTO, Stage
 from .errors import HeadwrightError, quoted, unknown_name
 from .values import control_named, parse, to_number
 
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 MODEL = "headwright-1"  # names the files in weights/ that give the codes their meaning
 CODE_SIZES = {"shape_code": 96, "skin_code": 64}
 MAX_CODE = 10.0  # in standard deviations
-CORRECTABLE = ("age", "gender", "ancestry", "facial_hair", "hair_color", "hair_redness", "graying")
 _CODE_SEEDS = {"shape_code": "shape_seed", "skin_code": "skin_seed"}
 _CODE_STAGES = {"shape_code": Stage.SHAPE, "skin_code": Stage.SKIN}
 _FOLLOWERS = frozenset(control.name for control in COLOURING)
