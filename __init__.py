@@ -1,4 +1,4 @@
-"""Headwright: photoreal heads from sliders. Registration and the public API; see docs/api.md."""
+"""Headwright: photoreal heads from sliders and photos. Registration and the public API; see docs/api.md."""
 
 import atexit
 import importlib
@@ -6,19 +6,33 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .inference.errors import HeadwrightError
+    from .inference.photo.pipeline import from_photo
+    from .inference.photo.types import Source
     from .inference.pipeline import generate
     from .inference.recipe import Recipe
     from .inference.recipe_file import load_recipe, save_recipe
     from .scene.head import add_head
     from .scene.render import render
 
-__all__ = ["HeadwrightError", "Recipe", "add_head", "generate", "load_recipe", "render", "save_recipe"]
+__all__ = [
+    "HeadwrightError",
+    "Recipe",
+    "Source",
+    "add_head",
+    "from_photo",
+    "generate",
+    "load_recipe",
+    "render",
+    "save_recipe",
+]
 
 # Imported on first use: enabling the add-on must not load numpy, and `generate` must not need bpy.
 _MODULES = {
     "HeadwrightError": ".inference.errors",
     "Recipe": ".inference.recipe",
+    "Source": ".inference.photo.types",
     "add_head": ".scene.head",
+    "from_photo": ".inference.photo.pipeline",
     "generate": ".inference.pipeline",
     "load_recipe": ".inference.recipe_file",
     "render": ".scene.render",

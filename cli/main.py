@@ -21,6 +21,10 @@ def main(argv: Sequence[str]) -> int:
                 from .generate import generate
 
                 generate(arguments)
+            elif arguments.command == "from-photo":
+                from .from_photo import from_photo
+
+                from_photo(arguments)
             else:
                 from .doctor import doctor
 

@@ -7,15 +7,17 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from ..inference.asset import RESOLUTIONS
-from ..inference.controls import CONTROLS
+from ..inference.controls import CONTROLS, CORRECTABLE
 from ..inference.errors import HeadwrightError, quoted, unknown_name
 from ..inference.sessions import DEVICES
+from ..inference.values import control_named
 from .reference import control_help, controls_help
 from .version import version
 
 OWN_OPTIONS = {"seed": "N", "age": "YEARS", "gender": "female|unisex|male|0..1", "ancestry": "NAME[=SHARE],..."}
 FORMATS = ("blend", "none")
 _EXAMPLE = "headwright generate --seed 7 --age 40 --gender male --ancestry latin_american --render -o out"
+_PHOTO_EXAMPLE = "headwright from-photo front.jpg side.jpg --correct age=34 --age 70 --render -o out"
 
 
 class UsageError(HeadwrightError):
@@ -33,7 +35,8 @@ class _Parser(argparse.ArgumentParser):
 
 def parse(argv: Sequence[str]) -> argparse.Namespace:
     """The checked options. `controls` is a list of (name, text), in the order in which they were given."""
-    parser = _Parser(prog="headwright", description="Believable human heads.", epilog=f"example:\n  {_EXAMPLE}")
+    examples = f"examples:\n  {_EXAMPLE}\n  {_PHOTO_EXAMPLE}"
+    parser = _Parser(prog="headwright", description="Believable human heads.", epilog=examples)
     parser.add_argument("--version", action="version", version=f"headwright {version()}")
     commands = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND")
     generate = commands.add_parser(
@@ -45,35 +48,85 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     )
     _add_controls(generate.add_argument_group("CONTROLS"))
     _add_output(generate.add_argument_group("OUTPUT"))
+    _add_from_photo(commands)
     summary = "show the versions, and the device that really runs each model"
     _add_device(commands.add_parser("doctor", help=summary, description=f"{summary.capitalize()}."))
 
     if argv and not argv[0].startswith("-") and argv[0] not in commands.choices:
         raise UsageError(str(unknown_name("command", argv[0], commands.choices)))
     if not argv or argv[0] not in (*commands.choices, "-h", "--help", "--version"):
-        raise UsageError(f"start with a command, {' or '.join(commands.choices)}; see 'headwright --help'")
+        raise UsageError(f"start with a command, one of {', '.join(commands.choices)}; see 'headwright --help'")
     arguments, unknown = parser.parse_known_args(argv)
     if unknown:
         raise UsageError(_about_unknown(unknown[0], commands.choices[arguments.command]))
-    if arguments.command == "generate" and arguments.output is None:
-        raise UsageError("generate needs -o DIR, the folder for the head")
+    if arguments.command != "doctor" and arguments.output is None:
+        raise UsageError(f"{arguments.command} needs -o DIR, the folder for the head")
+    if arguments.command == "from-photo":
+        _check_from_photo(arguments)
     return arguments
 
 
-def _add_controls(group: Any) -> None:
+def _add_from_photo(commands: Any) -> None:
+    command = commands.add_parser(
+        "from-photo",
+        help="make a head of the person in one or more photos",
+        usage="headwright from-photo IMAGE... [PHOTO] [CONTROLS] [OUTPUT] -o DIR",
+        description="Make a head of the person in the photos, which stay on this machine. Have that person's consent.\n"
+        "Controls edit the fitted head: --age 70 ages it. 'headwright generate --help' lists those for --set.",
+        epilog=f"example:\n  {_PHOTO_EXAMPLE}",
+    )
+    command.add_argument("photos", metavar="IMAGE", nargs="+", type=_path, help="a photo of the person")
+    group = command.add_argument_group("PHOTO")
+    group.add_argument(
+        "--face",
+        dest="faces",
+        metavar="N[,N...]",
+        type=_faces,
+        default=[None],
+        help="which of several faces, counted from 1 at the left: one number for all the photos, or one for each",
+    )
+    group.add_argument("--remove-makeup", action="store_true", help="take lipstick and eye shadow off the skin")
+    group.add_argument("--remove-facial-hair", action="store_true", help="take a beard or stubble off the skin")
+    group.add_argument(
+        "--correct",
+        dest="corrections",
+        metavar="NAME=VALUE",
+        type=_correction,
+        action="append",
+        default=[],
+        help=f"replace an estimate without changing the face, before any edit: {', '.join(CORRECTABLE)}",
+    )
+    _add_controls(command.add_argument_group("CONTROLS"), unlisted=("seed", "recipe"))
+    _add_output(command.add_argument_group("OUTPUT"))
+
+
+def _check_from_photo(arguments: argparse.Namespace) -> None:
+    """Also gives `faces` an entry for each photo."""
+    if arguments.recipe:
+        raise UsageError("from-photo takes no --recipe: the photo gives the head; edit a saved one with 'generate'")
+    if any(control_named(name).name == "seed" for name, _ in arguments.controls):
+        raise UsageError("from-photo takes no seed: it would put another person in place of the photographed one")
+    faces, photos = len(arguments.faces), len(arguments.photos)
+    if faces not in (1, photos):
+        raise UsageError(f"--face has {faces} numbers for {photos} IMAGE; give one for all, or one for each")
+    arguments.faces = arguments.faces * (photos // faces)
+
+
+def _add_controls(group: Any, unlisted: Collection[str] = ()) -> None:
     gathered = {"dest": "controls", "action": "append", "default": []}
     for name, metavar in OWN_OPTIONS.items():
         group.add_argument(
             f"--{name}",
             metavar=metavar,
             type=lambda text, name=name: (name, text),
-            help=control_help(CONTROLS[name]),
+            help=argparse.SUPPRESS if name in unlisted else control_help(CONTROLS[name]),
             **gathered,
         )
     group.add_argument(
         "--set", metavar="NAME=VALUE", type=_setting, help="any other control, as in facial_hair=0.6", **gathered
     )
-    group.add_argument("--recipe", metavar="FILE", type=_path, help="start from a saved recipe; other controls edit it")
+    about = argparse.SUPPRESS if "recipe" in unlisted else "start from a saved recipe; other controls edit it"
+    group.add_argument("--recipe", metavar="FILE", type=_path, help=about)
 
 
 def _add_output(group: Any) -> None:
@@ -125,11 +178,24 @@ def _formats(text: str) -> frozenset[str]:
     return names - {"none"}
 
 
-def _setting(text: str) -> tuple[str, str]:
+def _setting(text: str, option: str = "--set") -> tuple[str, str]:
     name, equals, value = text.partition("=")
     if not equals:
-        raise UsageError(f"--set takes NAME=VALUE with no spaces, as in facial_hair=0.6, not {quoted(text)}")
+        raise UsageError(f"{option} takes NAME=VALUE with no spaces, as in facial_hair=0.6, not {quoted(text)}")
     return name, value
+
+
+def _correction(text: str) -> tuple[str, str]:
+    name, value = _setting(text, "--correct")
+    if (name := control_named(name).name) not in CORRECTABLE:
+        raise UsageError(f"--correct takes {', '.join(CORRECTABLE)}; change {name} with --set")
+    return name, value
+
+
+def _faces(text: str) -> list[int]:
+    if not re.fullmatch(r" *[1-9][0-9]{0,3} *(, *[1-9][0-9]{0,3} *)*", text):
+        raise UsageError(f"--face takes numbers from 1, as in --face 2 or --face 2,1, not {quoted(text)}")
+    return [int(number) for number in text.split(",")]
 
 
 def _path(text: str) -> Path:
@@ -139,9 +205,11 @@ def _path(text: str) -> Path:
 
 
 def _about_unknown(argument: str, command: argparse.ArgumentParser) -> str:
-    options = re.findall(r"(?<![\w-])--[a-z]+", command.format_help())
+    options = re.findall(r"(?<![\w-])--[a-z-]+", command.format_help())
     if not argument.startswith("-"):
         hint = "each NAME=VALUE needs its own --set" if "=" in argument else "put quotes around a value with spaces"
+        if "--face" in options and "=" not in argument:
+            hint = f"put the photos next to each other, and {hint.removeprefix('put ')}"
         return f"unexpected argument {quoted(argument)}; {hint}"
     option = argument.partition("=")[0]
     if (name := option.lstrip("-").replace("-", "_")) in CONTROLS.keys() - OWN_OPTIONS and "--set" in options:

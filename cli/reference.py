@@ -4,7 +4,7 @@ import itertools
 import textwrap
 from collections.abc import Collection
 
-from ..inference.controls import ANCESTRIES, CONTROLS, FEATURES, Control, Kind
+from ..inference.controls import ANCESTRIES, CONTROLS, FEATURES, PHOTO, Control, Kind
 
 _INTRODUCTION = """\
 # Controls
@@ -24,6 +24,8 @@ When a control is left out:
 | seed | It is drawn from `seed`. |
 | follows | It is drawn from the skin seed, and moves with age, gender and ancestry until you set it. |
 | 0 | A feature is an offset from the seed's own face, so 0 leaves the person as drawn. |
+
+On a [head from a photo](photos.md), the fit sets the starting values.
 
 Ancestry is one name or a mix. Shares are scaled to add up to 1 and may be percentages. Names without a share
 divide what is left: `african,european` is half of each. Ancestry sets only the default of `skin_tone`.
@@ -62,8 +64,8 @@ def _values(control: Control) -> str:
 
 
 def _default(control: Control) -> str:
-    if control.name == "seed" or control in FEATURES:
-        return "0"
+    if control.name == "seed" or control in (*FEATURES, *PHOTO):
+        return f"{control.default:g}"
     return "follows" if control.follows else "seed"
 
 

@@ -2,9 +2,9 @@
 
 import bpy
 
-from . import add, edit, lookdev, recipe_files
+from . import add, edit, from_photo, landmarks, lookdev, photo, recipe_files
 
-_CLASSES = (*add.CLASSES, *edit.CLASSES, *lookdev.CLASSES, *recipe_files.CLASSES)
+_CLASSES = [c for module in (add, edit, from_photo, landmarks, lookdev, photo, recipe_files) for c in module.CLASSES]
 _commands: list[object] = []
 
 
@@ -27,6 +27,7 @@ def unregister() -> None:
     if not _commands:
         return
     bpy.utils.unregister_cli_command(_commands.pop())
+    from_photo.forget_question()
     bpy.types.VIEW3D_MT_mesh_add.remove(add.draw_menu_item)
     for operator in reversed(_CLASSES):
         bpy.utils.unregister_class(operator)

@@ -8,7 +8,7 @@ from mathutils import Euler, Vector
 
 from ..inference.controls import MAX_SEED
 from ..scene.properties import all_heads
-from .base import Reporting
+from .base import Reporting, viewport
 
 
 class HEADWRIGHT_OT_add_head(Reporting):
@@ -32,7 +32,7 @@ class HEADWRIGHT_OT_add_head(Reporting):
         add_and_select(context, Recipe(seed=self.seed if self.properties.is_property_set("seed") else unused))
 
 
-def add_and_select(context: Any, recipe: Any) -> None:
+def add_and_select(context: Any, recipe: Any) -> bpy.types.Object:
     from ..scene.head import add_head
 
     head = add_head(recipe)
@@ -42,12 +42,13 @@ def add_and_select(context: Any, recipe: Any) -> None:
         obj.select_set(False)
     head.select_set(True)
     context.view_layer.objects.active = head
-    view = context.space_data
-    if view and view.type == "VIEW_3D" and view.local_view:
+    view = viewport(context)
+    if view and view.local_view:
         for obj in (head, *head.children):
             obj.local_view_set(view, True)
-    if view and view.type == "VIEW_3D" and len(all_heads()) == 1:
+    if view and len(all_heads()) == 1:
         _show_first_head(view, head)
+    return head
 
 
 def _show_first_head(view: bpy.types.SpaceView3D, head: bpy.types.Object) -> None:
@@ -62,6 +63,8 @@ def _show_first_head(view: bpy.types.SpaceView3D, head: bpy.types.Object) -> Non
 
 def draw_menu_item(menu: bpy.types.Menu, context: Any) -> None:
     menu.layout.operator(HEADWRIGHT_OT_add_head.bl_idname, text="Head", icon="USER")
+    menu.layout.operator_context = "INVOKE_REGION_WIN"
+    menu.layout.operator("headwright.from_photo", text="Head from Photo...", icon="IMAGE_DATA")
 
 
 CLASSES = (HEADWRIGHT_OT_add_head,)

@@ -5,8 +5,9 @@ from typing import Any
 import bpy
 
 from ..inference.errors import HeadwrightError
+from ..scene.captures import has_photo
 from ..scene.properties import head_of
-from ..scene.status import load_failure, read_only_reason, sentence
+from ..scene.status import load_failure, needs_update, read_only_reason, sentence
 
 
 class Reporting(bpy.types.Operator):
@@ -21,9 +22,12 @@ class Reporting(bpy.types.Operator):
         try:
             self.run(context)
         except (HeadwrightError, ImportError) as error:
-            self.report({"ERROR"}, sentence(load_failure(error) if isinstance(error, ImportError) else str(error)))
-            return {"CANCELLED"}
+            return self.fail(error)
         return {"FINISHED"}
+
+    def fail(self, error: Exception) -> set[str]:
+        self.report({"ERROR"}, sentence(load_failure(error) if isinstance(error, ImportError) else str(error)))
+        return {"CANCELLED"}
 
 
 class OnHead(Reporting):
@@ -34,11 +38,28 @@ class OnHead(Reporting):
     @classmethod
     def poll(cls, context: Any) -> bool:
         head = head_of(context.object)
-        reason = "select a head" if head is None else read_only_reason(head) if cls.edits else ""
+        reason = "select a head" if head is None else cls.objection(head)
         if reason:
             cls.poll_message_set(sentence(reason))
         return not reason
 
+    @classmethod
+    def objection(cls, head: bpy.types.Object) -> str:
+        return read_only_reason(head) if cls.edits else ""
+
+
+class OnPhotoHead(OnHead):
+    @classmethod
+    def objection(cls, head: bpy.types.Object) -> str:
+        if not has_photo(head):
+            return f"{head.name!r} is not from a photo"
+        return super().objection(head) or ("press Update Head first" if cls.edits and needs_update(head) else "")
+
 
 def active_head(context: Any) -> bpy.types.Object:
     return head_of(context.object)
+
+
+def viewport(context: Any) -> bpy.types.SpaceView3D | None:
+    space = context.space_data
+    return space if space and space.type == "VIEW_3D" else None

@@ -6,6 +6,7 @@ import bpy
 
 from ..inference.controls import FEATURES
 from ..inference.errors import unknown_name
+from ..scene.captures import has_photo
 from .base import OnHead, active_head
 
 
@@ -29,6 +30,10 @@ class HEADWRIGHT_OT_randomize(OnHead):
         for half in ("shape", "skin"):
             if getattr(settings, f"lock_{half}"):
                 changes |= {name: getattr(recipe, name) for name in (f"{half}_seed", f"{half}_code")}
+        if recipe.likeness and not settings.lock_skin:
+            from ..inference.photo.edits import estimated_colouring
+
+            changes |= dict.fromkeys(estimated_colouring(recipe))
         settings.set(**changes)
 
 
@@ -81,10 +86,13 @@ class HEADWRIGHT_OT_restore_parts(OnHead):
 class HEADWRIGHT_OT_update_head(OnHead):
     bl_idname = "headwright.update_head"
     bl_label = "Update Head"
-    bl_description = "Remake this head from its sliders with the installed model. The face will change"
+    bl_description = (
+        "Remake this head from its sliders with the installed model. The face will change, unless it is a photo's"
+    )
 
     def invoke(self, context: Any, event: Any) -> set[str]:
-        return context.window_manager.invoke_confirm(self, event, message="The face will change.")
+        message = "The photographed face stays." if has_photo(active_head(context)) else "The face will change."
+        return context.window_manager.invoke_confirm(self, event, message=message)
 
     def run(self, context: Any) -> None:
         from ..scene.sync import update_to_this_model

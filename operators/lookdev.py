@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 
 from ..scene.lookdev_presets import LIGHTING
-from .base import OnHead, Reporting, active_head
+from .base import OnHead, Reporting, active_head, viewport
 
 
 class HEADWRIGHT_OT_lookdev(OnHead):
@@ -29,8 +29,7 @@ class HEADWRIGHT_OT_lookdev(OnHead):
         from ..scene.lookdev import set_up_lookdev
 
         set_up_lookdev(context.scene, active_head(context), self.lighting, self.turntable)
-        view = context.space_data
-        if view and view.type == "VIEW_3D":
+        if view := viewport(context):
             view.region_3d.view_perspective = "CAMERA"
             view.shading.use_scene_lights = view.shading.use_scene_world = True
             if view.shading.type != "RENDERED":
@@ -53,8 +52,7 @@ class HEADWRIGHT_OT_remove_lookdev(Reporting):
         from ..scene.lookdev import remove_lookdev
 
         remove_lookdev(context.scene)
-        view = context.space_data
-        if view and view.type == "VIEW_3D":
+        if view := viewport(context):
             view.region_3d.view_perspective = "PERSP"
             view.shading.use_scene_lights = view.shading.use_scene_world = False
 

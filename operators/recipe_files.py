@@ -13,7 +13,9 @@ from .base import OnHead, Reporting, active_head
 class HEADWRIGHT_OT_save_recipe(OnHead, ExportHelper):
     bl_idname = "headwright.save_recipe"
     bl_label = "Save Recipe"
-    bl_description = "Save this head's sliders and identity as a small file. Sculpting and paint are not in it"
+    bl_description = (
+        "Save the sliders and identity as one file, with a photo head's face. Sculpting and paint are not in it"
+    )
     bl_options: set[str] = set()
     edits = False
     filename_ext = ".json"

@@ -2,9 +2,9 @@
 
 import bpy
 
-from . import controls, main
+from . import controls, landmarks, main, photo
 
-_CLASSES = (main.HEADWRIGHT_PT_main, *controls.CLASSES, main.HEADWRIGHT_PT_lookdev)
+_CLASSES = (main.HEADWRIGHT_PT_main, photo.HEADWRIGHT_PT_photo, *controls.CLASSES, main.HEADWRIGHT_PT_lookdev)
 
 
 def register() -> None:
@@ -13,13 +13,13 @@ def register() -> None:
     bpy.types.WindowManager.headwright_turntable = bpy.props.BoolProperty(
         name="Turntable", description="Have the lighting buttons also turn the camera once round the head"
     )
-    for panel in _CLASSES:
+    for panel in (*_CLASSES, landmarks.HEADWRIGHT_GGT_landmarks):
         bpy.utils.register_class(panel)
 
 
 def unregister() -> None:
     if not main.HEADWRIGHT_PT_main.is_registered:
         return
-    for panel in reversed(_CLASSES):
+    for panel in (landmarks.HEADWRIGHT_GGT_landmarks, *reversed(_CLASSES)):
         bpy.utils.unregister_class(panel)
     del bpy.types.WindowManager.headwright_turntable

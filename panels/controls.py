@@ -27,7 +27,7 @@ class _Group(Sidebar):
     def draw_controls(self, column: bpy.types.UILayout, head: bpy.types.Object) -> None:
         for control in CONTROLS.values():
             if control.group == self.bl_label and control.kind is not Kind.MIX:
-                _draw_slider(column.row(align=True), head, control)
+                draw_slider(column.row(align=True), head, control)
 
 
 class _FeatureGroup(_Group):
@@ -62,7 +62,7 @@ class HEADWRIGHT_PT_features(_Group):
         column.operator("headwright.reset_features", icon="LOOP_BACK")
 
 
-def _draw_slider(row: bpy.types.UILayout, head: bpy.types.Object, control: Control) -> None:
+def draw_slider(row: bpy.types.UILayout, head: bpy.types.Object, control: Control) -> None:
     row.prop(head.headwright, control.name, text=control.label, slider=control.kind is Kind.NUMBER)
     if control.name in LOCKS:
         draw_lock(row, head, control.name)

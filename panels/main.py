@@ -6,7 +6,7 @@ import bpy
 
 from ..scene.lookdev_presets import LIGHTING
 from ..scene.properties import head_of
-from ..scene.status import is_editable
+from ..scene.status import fit_progress, is_editable
 from .status import draw_device, draw_head_status
 
 
@@ -22,7 +22,12 @@ class HEADWRIGHT_PT_main(Sidebar):
     def draw(self, context: Any) -> None:
         layout, head = self.layout, head_of(context.object)
         column = layout.column(align=True)
-        column.operator("headwright.add_head", icon="USER")
+        if progress := fit_progress():
+            column.progress(factor=progress[0], text=progress[1])
+        else:
+            row = column.row(align=True)
+            row.operator("headwright.add_head", icon="USER")
+            row.operator("headwright.from_photo", text="From Photo", icon="IMAGE_DATA")
         row = column.row(align=True)
         row.operator("headwright.load_recipe")
         row.operator("headwright.save_recipe")

@@ -5,6 +5,7 @@ from typing import Any
 
 import bpy
 
+from ..scene.captures import has_lost_photo
 from ..scene.properties import deleted_parts
 from ..scene.status import is_from_other_model, last_failure, read_only_reason, sentence
 
@@ -17,6 +18,9 @@ def draw_head_status(layout: bpy.types.UILayout, context: Any, head: bpy.types.O
     elif is_from_other_model(head):
         message = f"made with the model {head.headwright.model}. It stays as it is until you update it"
         draw_message(layout, context, message, "INFO").operator("headwright.update_head")
+    elif has_lost_photo(head):
+        message = "its photo layer was deleted from this file. It stays as it is until you update it, without the photo"
+        draw_message(layout, context, message, "ERROR").operator("headwright.update_head")
     else:
         from ..inference.sessions import device_problem
 

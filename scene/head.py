@@ -12,7 +12,7 @@ from .images import MAP_NAMES, new_map
 from .meshes import new_mesh
 from .part_objects import add_part
 from .skin_material import new_skin_material
-from .sliders import as_text, store_recipe
+from .sliders import store_recipe
 
 _RENDER_SUBDIVISIONS = 2
 
@@ -35,8 +35,7 @@ def add_head(
     asset = asset or generate(recipe, resolution, device or preferred_device())
 
     head = bpy.data.objects.new("Head", new_mesh("Head", asset.vertices, Topology(asset.faces, asset.uv)))
-    text = as_text(recipe)
-    maps = {name: new_map(head.name, name, getattr(asset, name), text) for name in MAP_NAMES}
+    maps = {name: new_map(head.name, name, getattr(asset, name), recipe) for name in MAP_NAMES}
     head.data.materials.append(new_skin_material(f"{head.name} Skin", maps))
     subdivision = head.modifiers.new("Subdivision", "SUBSURF")
     subdivision.show_viewport, subdivision.render_levels = False, _RENDER_SUBDIVISIONS

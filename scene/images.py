@@ -13,7 +13,10 @@ import numpy as np
 
 from ..inference.asset import Bytes, Floats
 from ..inference.png import encode_png
+from ..inference.recipe import Recipe
+from .captures import holder_for
 from .paint import Pixels, lifted, painted_over
+from .sliders import as_text
 
 MAP_NAMES = ("albedo", "specular", "roughness", "normal", "displacement")
 _RECORD = "headwright"
@@ -25,21 +28,23 @@ _rendered: dict[int, str] = {}  # image -> its alpha mode in the last render
 _unsaved: dict[tuple[int, str], Floats] = {}  # strokes that existed only as pixels when a slider replaced them
 
 
-def new_map(label: str, name: str, pixels: Pixels, recipe_text: str) -> bpy.types.Image:
+def new_map(label: str, name: str, pixels: Pixels, recipe: Recipe) -> bpy.types.Image:
     """A packed image for the map `name`. Colour spaces come from the configuration's roles, whatever it calls them."""
     image = bpy.data.images.new(f"{label} {name.title()}", 1, 1, is_data=name != "albedo")
     image[_RECORD] = {"map": name, "paint": ""}
-    write_map(image, pixels, recipe_text)
+    write_map(image, pixels, recipe)
     return image
 
 
-def write_map(image: bpy.types.Image, pixels: Pixels, recipe_text: str) -> None:
+def write_map(image: bpy.types.Image, pixels: Pixels, recipe: Recipe) -> None:
     record = image[_RECORD]
     png = encode_png(painted_over(pixels, record["paint"]))
     image.pack(data=png, data_len=len(png))
     if image.source != "FILE":
         image.source = "FILE"
-    record.update({"recipe": recipe_text, "size": len(pixels), "checksum": _checksum(png), "draft": False})
+    record.update({"recipe": as_text(recipe), "size": len(pixels), "checksum": _checksum(png), "draft": False})
+    # Lifting paint makes this map again, perhaps after its head has been given another photo or none.
+    record["capture"] = holder_for(recipe, record.get("capture"))
     _show_packed(image)
 
 

@@ -51,14 +51,24 @@ def move_vertices(obj: bpy.types.Object, vertices: Floats) -> None:
     if mesh.shape_keys is None and _same(current, old):
         _write(positions, "vector", vertices)
     else:
-        # With no vertex left in place, the artist has applied a transform or moved the origin.
-        applied = None if (current == old).all(axis=1).any() else _linear_part(old, current)
+        applied = _linear_part(old, current) if _is_transformed(old, current) else None
         before, after = (old, vertices) if applied is None else (old @ applied, vertices @ applied)
         _write(positions, "vector", current - before + after)
         for key in mesh.shape_keys.key_blocks if mesh.shape_keys else ():
             _write(key.points, "co", _read(key.points, "co") - before + after)
     _write(attributes[_GENERATED].data, "vector", vertices)
     mesh.update()
+
+
+def applied_transform(mesh: bpy.types.Mesh) -> Floats:
+    """The (4, 4) matrix that takes generated positions to the mesh's own."""
+    matrix, attributes = np.eye(4, dtype=np.float32), mesh.attributes
+    if _GENERATED in attributes and not mesh.is_editmode:
+        generated, current = (_read(attributes[name].data, "vector") for name in (_GENERATED, "position"))
+        if _is_transformed(generated, current):
+            linear = _linear_part(generated, current)
+            matrix[:3, :3], matrix[:3, 3] = linear.T, (current - generated @ linear).mean(axis=0, dtype=np.float64)
+    return matrix
 
 
 def own_mesh(obj: bpy.types.Object) -> bpy.types.Mesh:
@@ -70,6 +80,11 @@ def own_mesh(obj: bpy.types.Object) -> bpy.types.Mesh:
 
 def is_shared(data: bpy.types.ID) -> bool:
     return data.users - data.use_fake_user - data.use_extra_user > 1
+
+
+def _is_transformed(generated: Floats, current: Floats) -> bool:
+    """With no vertex left in place, the artist has applied a transform or moved the origin."""
+    return not (current == generated).all(axis=1).any()
 
 
 def _linear_part(source: Floats, target: Floats) -> Floats:

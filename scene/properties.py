@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 SHARES = {name: f"ancestry_{name}" for name in ANCESTRIES}
 FOLLOWS = {name: f"follow_{name}" for name, control in CONTROLS.items() if control.follows}
 LOCKS = {name: f"lock_{name}" for name in ("age", "gender", "ancestry", "shape", "skin")}
+PHOTO_NUMBER = "headwright_photo"  # on a camera: which of its parent's photos it matches, from 1
 _quiet: list[None] = []
 
 
@@ -84,6 +85,13 @@ def deleted_parts(head: bpy.types.Object) -> list[str]:
     return [hold.name for hold in head.headwright.parts if hold.object is None or not hold.object.users_collection]
 
 
+def photo_cameras(head: bpy.types.Object) -> dict[int, bpy.types.Object]:
+    """By the number of their photo."""
+    matched = [child for child in head.children if child.type == "CAMERA" and PHOTO_NUMBER in child]
+    # Of a camera and the artist's copy of it, the original comes first by name.
+    return {camera[PHOTO_NUMBER]: camera for camera in reversed(matched) if camera.users_collection}
+
+
 def require_head(obj: bpy.types.Object) -> None:
     if not is_head(obj):
         raise HeadwrightError(f"{obj.name!r} is not a Headwright head")
@@ -109,9 +117,9 @@ def _moved(settings: HeadwrightSettings, context: Any) -> None:
             follow_drag(settings.id_data)
 
 
-def _control_properties(control: Control) -> dict[str, Any]:
+def control_properties(control: Control, **keywords: Any) -> dict[str, Any]:
     # The Graph Editor and the undo history show this name without the panel's heading.
-    shown = {"name": control.name.replace("_", " ").title(), "description": control.tooltip, "update": _moved}
+    shown = {"name": control.name.replace("_", " ").title(), "description": control.tooltip, **keywords}
     if control.kind is Kind.SEED:
         return {control.name: props.IntProperty(min=int(control.low), max=int(control.high), **shown)}
     if control.kind is Kind.MIX:
@@ -132,9 +140,12 @@ def _settings_properties() -> dict[str, Any]:
         "recipe_json": props.StringProperty(description="The recipe that the mesh was made from"),
         "part": props.StringProperty(description="Which part of a head this object is"),
         "parts": props.CollectionProperty(type=HeadwrightPart),
+        "capture": props.PointerProperty(type=bpy.types.NodeTree, description="Holds what photos gave this head"),
+        "pins_json": props.StringProperty(description="The moved landmarks, where they have changed since the fit"),
+        "adjusting": props.BoolProperty(description="Whether the photos' landmarks can be dragged", options=set()),
     }
     for control in CONTROLS.values():
-        declared |= _control_properties(control)
+        declared |= control_properties(control, update=_moved)
     for name, follow in FOLLOWS.items():
         declared[follow] = props.BoolProperty(
             name=f"{CONTROLS[name].label} Follows the Person",

@@ -11,7 +11,7 @@ from ..inference.recipe import Recipe
 from ..preferences import preferred_device
 from . import images
 from .ownership import own_maps
-from .sliders import as_text, from_text
+from .sliders import from_text
 
 
 def stale_maps(head: bpy.types.Object, recipe: Recipe) -> list[bpy.types.Image]:
@@ -66,6 +66,5 @@ def _without_paint(maps: list[bpy.types.Image]) -> list[bpy.types.Image]:
 
 
 def _write(maps: list[bpy.types.Image], made: dict[int, SkinMaps], recipe: Recipe) -> None:
-    text = as_text(recipe)
     for image in maps:
-        images.write_map(image, getattr(made[images.map_size(image)], images.map_name(image)), text)
+        images.write_map(image, getattr(made[images.map_size(image)], images.map_name(image)), recipe)

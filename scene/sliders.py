@@ -4,6 +4,7 @@ The head stores the exact recipe that its mesh was made from. Properties hold on
 slider counts as moved when it differs from that recipe by more than rounding.
 """
 
+import json
 from typing import Any
 
 import bpy
@@ -14,6 +15,7 @@ from ..inference.recipe import MODEL, Recipe
 from ..inference.recipe_file import from_json, to_json
 from ..inference.values import Mix
 from .animation import animated_properties
+from .captures import digest_of, find_capture, has_lost_photo, has_photo, holder_for
 from .properties import FOLLOWS, SHARES, require_head, write
 
 _NUMBERS = [name for name, control in CONTROLS.items() if control.kind is Kind.NUMBER]
@@ -24,13 +26,13 @@ _recipes: dict[str, Recipe] = {}  # parsing would take a good part of a slider's
 
 
 def as_text(recipe: Recipe) -> str:
-    text = to_json(recipe)
+    text = to_json(recipe, with_capture=False)
     _remember(text, recipe)
     return text
 
 
 def from_text(text: str) -> Recipe:
-    return _recipes.get(text) or _remember(text, from_json(text))
+    return _recipes.get(text) or _remember(text, from_json(text, find_capture))
 
 
 def built_recipe(head: bpy.types.Object) -> Recipe:
@@ -65,13 +67,21 @@ def recipe_for_this_model(head: bpy.types.Object) -> Recipe:
     following = {name for name, follow in FOLLOWS.items() if getattr(settings, follow)}
     values = {name: getattr(settings, name) for name in _SEEDS}
     values |= {name: round(getattr(settings, name), 5) for name in _NUMBERS if name not in following}
-    return Recipe(**values, ancestry=_mix(settings) or None)
+    recipe = Recipe(**values, ancestry=_mix(settings) or None)
+    if not has_photo(head):
+        return recipe
+    from ..inference.likeness import Likeness
+
+    # The anchor's codes are drawn again too, so the two cancel out and the photographed face stays.
+    anchor = json.loads(settings.recipe_json)["photo"]["anchor"]
+    kept = {name: v for name, v in anchor["controls"].items() if name in CONTROLS and name not in anchor["following"]}
+    return recipe.with_likeness(Likeness(find_capture(digest_of(settings.capture)), Recipe(**kept)))
 
 
 def store_recipe(head: bpy.types.Object, recipe: Recipe) -> None:
     """Records `recipe` as built, and moves the sliders that disagree with it."""
     settings = head.headwright
-    last_mix = built_recipe(head).ancestry if settings.model == MODEL else {}
+    last_mix = {} if settings.model != MODEL or has_lost_photo(head) else built_recipe(head).ancestry
     values = {name: getattr(recipe, name) for name in _moved(settings, recipe)}
     # With every share at 0 the head keeps its last mix, and the sliders stay where the artist put them.
     if not _same_mix(_mix(settings) or last_mix, recipe.ancestry):
@@ -81,6 +91,8 @@ def store_recipe(head: bpy.types.Object, recipe: Recipe) -> None:
             values[follow] = name in recipe.following
     if settings.model != MODEL:
         values["model"] = MODEL
+    if (holder := holder_for(recipe, settings.capture)) != settings.capture:
+        values |= {"capture": holder, "pins_json": "", "adjusting": False}
     write(settings, values | {"recipe_json": as_text(recipe)})
 
 

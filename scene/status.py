@@ -1,10 +1,12 @@
-"""Why a head cannot be edited now, and why its last edit failed."""
+"""Why a head cannot be edited now, why its last edit failed, and how far a photo's fit has come."""
 
 import bpy
 
 from ..inference.errors import HeadwrightError
+from .captures import has_lost_photo
 
 _failures: dict[int, str] = {}
+_fitting: dict[str, tuple[float, str] | None] = {}
 
 
 def is_linked(head: bpy.types.Object) -> bool:
@@ -28,13 +30,18 @@ def is_from_other_model(head: bpy.types.Object) -> bool:
     return head.headwright.model != MODEL
 
 
+def needs_update(head: bpy.types.Object) -> bool:
+    """Whether its maps and mesh cannot be made again, so that only Update Head can change it."""
+    return is_from_other_model(head) or has_lost_photo(head)
+
+
 def is_live(head: bpy.types.Object) -> bool:
     """Whether the head follows its sliders at all. Any other stays exactly as it was saved."""
-    return not is_linked(head) and not is_from_other_model(head)
+    return not is_linked(head) and not needs_update(head)
 
 
 def is_editable(head: bpy.types.Object) -> bool:
-    return not read_only_reason(head) and not is_from_other_model(head)
+    return not read_only_reason(head) and not needs_update(head)
 
 
 def check_writable(head: bpy.types.Object) -> None:
@@ -51,6 +58,15 @@ def note_failure(head: bpy.types.Object, message: str) -> None:
 
 def last_failure(head: bpy.types.Object) -> str:
     return _failures.get(head.session_uid, "")
+
+
+def note_fit_progress(progress: tuple[float, str] | None) -> None:
+    """The share that is done and what is being done, or None once no fit runs."""
+    _fitting["progress"] = progress
+
+
+def fit_progress() -> tuple[float, str] | None:
+    return _fitting.get("progress")
 
 
 def load_failure(error: ImportError) -> str:

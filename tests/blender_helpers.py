@@ -10,7 +10,7 @@ import numpy as np
 
 from headwright.inference.pipeline import geometry
 from headwright.inference.skin import skin_maps
-from headwright.scene import images
+from headwright.scene import captures, images, sliders
 
 
 def drag(head, name, value):
@@ -52,7 +52,7 @@ def maps_for(recipe):
 
 
 def parts_by_name(head):
-    return {child.headwright.part: child for child in head.children}
+    return {child.headwright.part: child for child in head.children if child.type == "MESH"}
 
 
 def assert_shows(head, recipe):
@@ -61,7 +61,7 @@ def assert_shows(head, recipe):
     assert abs(head.headwright.age - recipe.age) < 1e-4
     shape = geometry(recipe)
     np.testing.assert_allclose(vertices(head), shape.skin, atol=1e-6)
-    assert sorted(child.headwright.part for child in head.children) == sorted(shape.parts)
+    assert sorted(child.headwright.part for child in head.children if child.type == "MESH") == sorted(shape.parts)
     for name, part in parts_by_name(head).items():
         np.testing.assert_allclose(vertices(part), shape.parts[name], atol=1e-6)
     shown, albedo = pixels(image_of(head)), maps_for(recipe).albedo
@@ -69,8 +69,15 @@ def assert_shows(head, recipe):
     assert np.abs(shown - albedo).max() < 1.01
 
 
+def forget_recipes():
+    """As in a new session, recipes must then come from the file."""
+    sliders._recipes.clear()
+    captures._decoded.clear()
+
+
 def reopen(path):
     bpy.ops.wm.save_as_mainfile(filepath=str(path))
+    forget_recipes()
     bpy.ops.wm.open_mainfile(filepath=str(path))
 
 

@@ -26,6 +26,10 @@ def bpy():
 @pytest.fixture
 def head(bpy, asset):
     """A head that is selected and active."""
+    return _active_head(bpy, asset)
+
+
+def _active_head(bpy, asset):
     head = headwright.add_head(asset.recipe, asset=asset)
     head.select_set(True)
     bpy.context.view_layer.objects.active = head
@@ -46,14 +50,9 @@ def portrait(asset, tmp_path_factory):
 def photo_fit(portrait):
     """The PhotoHead of `portrait`. A fit takes seconds, so tests share this one."""
     from headwright.inference.photo.pipeline import fit_photos
-    from headwright.inference.photo.types import Source
+    from headwright.inference.photo.steps import completed
 
-    steps = fit_photos([Source(portrait)], remove_makeup=False, remove_facial_hair=False, device="cpu")
-    try:
-        while True:
-            next(steps)
-    except StopIteration as end:
-        return end.value
+    return completed(fit_photos([headwright.Source(portrait)], remove_makeup=False, remove_facial_hair=False))
 
 
 @pytest.fixture(scope="session")
@@ -67,3 +66,14 @@ def photo_recipe(asset):
     return anchor.with_likeness(
         Likeness(Capture.of(asset.vertices, albedo, np.full((256, 256), 255, np.uint8)), anchor)
     )
+
+
+@pytest.fixture(scope="session")
+def photo_asset(photo_recipe):
+    return headwright.generate(photo_recipe, device="cpu")
+
+
+@pytest.fixture
+def photo_head(bpy, photo_asset):
+    """The head of `photo_recipe`, selected and active."""
+    return _active_head(bpy, photo_asset)

@@ -117,7 +117,8 @@ def test_lookdev_comes_and_goes(head, bpy):
     assert set(scene.objects) == {head, *head.children}
 
 
-def test_the_panels_show_every_control_once(head, bpy):
+def test_the_panels_show_every_control_once(photo_head, bpy):
+    head = photo_head
     layout = MagicMock()
     layout.column.return_value = layout.row.return_value = layout
     context = SimpleNamespace(object=head, window_manager=bpy.context.window_manager)
