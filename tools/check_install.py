@@ -49,6 +49,8 @@ def check_zip(archive: Path, bpy: str, folder: Path) -> None:
     run(folder, python, "-c", COMMAND, "doctor")
     run(folder, python, "-c", COMMAND, "generate", "--seed", "7", "--age", "40", "--render", "-o", "tête 1")
     expect(folder / "tête 1", *MAPS, "head.blend", "preview.png")
+    run(folder, python, "-c", COMMAND, "from-photo", folder / "tête 1" / "preview.png", "--age", "70", "-o", "tête 2")
+    expect(folder / "tête 2", *MAPS, "head.blend")
     os.environ["BLENDER_USER_RESOURCES"] = str(folder / "Another Blender")
     run(folder, python, "-c", REOPEN_WITHOUT_ADD_ON, folder / "tête 1" / "head.blend")
 

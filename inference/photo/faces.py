@@ -1,5 +1,6 @@
 """Which face of a photo is meant. The detector sees only faces that fill much of its window, so it looks at tiles."""
 
+import functools
 import itertools
 import numbers
 from collections.abc import Iterator
@@ -15,12 +16,12 @@ from .types import Photo
 
 MIN_FACE = 64  # pixels from the forehead to the chin
 
-_SURE = 5.0  # the landmark network's logit
+_SURE, _BEYOND_DOUBT = 5.0, 20.0  # the landmark network's logit
 _BYSTANDER = 0.35  # a face under this share of the largest one's size is not offered
 _SMALLEST_SEEN = 0.2  # the share of a tile from which the detector finds a face reliably
 _TILE_STEP = 0.6  # in tiles; the overlap holds any face that is too small for tiles twice the size
-_FINEST_TILES = 24  # along the photo's longer side
-_MONOCHROME = 1.5  # levels of 255
+_LEVELS = 5  # of tiles, each half as wide as the last; the finest finds a face of 2% of the photo's longer side
+_MONOCHROME = 5.0  # levels of 255 by which chroma may stray, as compression and grain make it
 
 
 class SeveralFaces(HeadwrightError):
@@ -70,38 +71,71 @@ def face_size(landmarks: Floats) -> float:
 
 def is_greyscale(photo: Photo) -> bool:
     """Whether hue follows from brightness alone, as in a black-and-white or sepia photo, which has no skin colour."""
-    small = cv2.resize(photo.pixels, (96, 96), interpolation=cv2.INTER_NEAREST)
-    values = cv2.cvtColor(small, cv2.COLOR_RGB2YCrCb).reshape(-1, 3).astype(float)
-    curve = np.vander(values[:, 0] / 255, 4)
-    off_curve = values[:, 1:] - curve @ np.linalg.lstsq(curve, values[:, 1:], rcond=None)[0]
-    return bool(np.percentile(np.linalg.norm(off_curve, axis=1), 95) < _MONOCHROME * 2)
+    # Averaged, since JPEG keeps colour more coarsely than brightness.
+    small = cv2.resize(cv2.resize(photo.pixels, (512, 512)), (64, 64), interpolation=cv2.INTER_AREA)
+    values = cv2.cvtColor(small, cv2.COLOR_RGB2YCrCb).reshape(-1, 3) - np.array([0.0, 128, 128])
+    luma, chroma = values[:, 0], values[:, 1:]
+    curve = np.vander(luma / 255, 3)
+    strays = np.linalg.norm(chroma - curve @ np.linalg.lstsq(curve, chroma, rcond=None)[0], axis=1)
+    # Toning tints the mid-tones as much as the shadows. Dark skin before a grey wall lies on a curve too, but does not.
+    tint, is_mid = np.linalg.norm(chroma, axis=1), np.abs(luma - 150) < 50
+    mid_tint = np.median(tint[is_mid]) if is_mid.any() else 0
+    return bool(np.percentile(strays, 99.8) < _MONOCHROME and tint[luma < 100].max(initial=0) < 1.3 * mid_tint + 3)
 
 
 def _search(pixels: Bytes, device: str) -> list[Floats]:
-    """From coarse tiles to fine, until what is left to find would be bystanders."""
+    """The first face found tells which way is up. Then tiles get finer until what is left would be bystanders."""
     pyramid = [pixels]
     while min(pyramid[-1].shape[:2]) >= 256:
         pyramid.append(cv2.resize(pyramid[-1], None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
-    faces: list[Floats] = []
-    turns = [0.0, np.pi / 2, -np.pi / 2, np.pi]
-    side = 1.4 * max(pixels.shape[:2])
-    while side >= max(100, max(pixels.shape[:2]) / _FINEST_TILES):
-        for turn in turns:
-            for tile in _tiles(pixels, side, turn):
-                image, scale = _level(pyramid, side / 128)
-                for seen in detect_faces(image, _scaled(tile, 1 / scale), device):
-                    region = _scaled(seen, scale)
-                    if not _is_known(region, faces):
-                        landmarks, logit = find_landmarks(pixels, region, device)
-                        if logit > _SURE and not _is_known(region_around(landmarks), faces):
-                            faces.append(landmarks)
-            if faces:
-                turns = [turn]
-                break
-        if faces and _SMALLEST_SEEN * side <= _BYSTANDER * max(map(face_size, faces)):
+    sides = [1.4 * max(pixels.shape[:2]) / 2**level for level in range(_LEVELS)]
+    sides = sides[:1] + [side for side in sides[1:] if side >= 100]
+
+    @functools.cache
+    def candidates(side: float, quarters: int) -> list[Region]:
+        return [
+            face for tile in _tiles(pixels, side, quarters * np.pi / 2) for face in _detected(pyramid, tile, device)
+        ]
+
+    # Most photos are upright, so the other ways up are tried two levels late, and not at the finest.
+    tries = [(level, 0) for level in range(len(sides))]
+    tries += itertools.product(range(min(len(sides), _LEVELS - 1)), (1, 3, 2))
+    tries.sort(key=lambda one: one[0] + 2 * bool(one[1]))
+    regions = (region for level, quarters in tries for region in candidates(sides[level], quarters))
+    first = next(
+        (found for found in (find_landmarks(pixels, one, device) for one in regions) if found[1] > _SURE), None
+    )
+    if first is None:
+        return []
+    faces = [_right_way_up(pyramid, *first, device)]
+    quarters = round(region_around(faces[0]).angle / (np.pi / 2)) % 4
+    for side in sides:
+        for region in candidates(side, quarters):
+            if not _is_known(region, faces):
+                landmarks, logit = find_landmarks(pixels, region, device)
+                if logit > _SURE and not _is_known(region_around(landmarks), faces):
+                    faces.append(landmarks)
+        if _SMALLEST_SEEN * side <= _BYSTANDER * max(map(face_size, faces)):
             break
-        side /= 2
     return faces
+
+
+def _right_way_up(pyramid: list[Bytes], landmarks: Floats, logit: float, device: str) -> Floats:
+    """Both networks often take a face that is upside down or sideways for another, upright one, though less surely."""
+    around, readings = region_around(landmarks), [(landmarks, logit)]
+    for quarters in (2, 1, 3):
+        if readings[-1][1] > _BEYOND_DOUBT:
+            break
+        turned = Region(around.centre, 1.5 * around.side, around.angle + quarters * np.pi / 2)
+        for region in _detected(pyramid, turned, device)[:1]:
+            if np.cos(region.angle - around.angle) < 0.7 and _is_known(region, [landmarks]):
+                readings.append(find_landmarks(pyramid[0], region, device))
+    return max(readings, key=lambda reading: reading[1])[0]
+
+
+def _detected(pyramid: list[Bytes], tile: Region, device: str) -> list[Region]:
+    level = int(np.clip(np.log2(tile.side / 128), 0, len(pyramid) - 1))
+    return [_scaled(face, 2**level) for face in detect_faces(pyramid[level], _scaled(tile, 0.5**level), device)]
 
 
 def _tiles(pixels: Bytes, side: float, turn: float) -> Iterator[Region]:
@@ -111,11 +145,6 @@ def _tiles(pixels: Bytes, side: float, turn: float) -> Iterator[Region]:
 
     for y, x in itertools.product(*map(centres, pixels.shape[:2])):
         yield Region(np.array([x, y], np.float32), side, turn)
-
-
-def _level(pyramid: list[Bytes], reduction: float) -> tuple[Bytes, int]:
-    level = int(np.clip(np.log2(reduction), 0, len(pyramid) - 1))
-    return pyramid[level], 2**level
 
 
 def _scaled(region: Region, factor: float) -> Region:

@@ -11,12 +11,11 @@ import numpy as np
 from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
 from PIL.ExifTags import IFD, Base
 
-from ..errors import HeadwrightError
+from ..errors import HeadwrightError, quoted
 from ..files import os_errors
 from .types import Photo
 
 MAX_PIXELS = 160_000_000  # above the largest medium-format backs, and below where Pillow itself refuses
-SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".avif", ".tif", ".tiff", ".bmp", ".tga", ".gif")
 
 _FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "TIFF", "BMP", "GIF", "TGA")
 _RAW_SUFFIXES = {".3fr", ".arw", ".cr2", ".cr3", ".dng", ".iiq", ".nef", ".nrw", ".orf", ".pef", ".raf", ".rw2", ".srw"}
@@ -24,11 +23,14 @@ _KEPT_SIDE = 4000  # a larger photo is halved while its long side stays above th
 _BACKGROUND = (128, 128, 128)
 _FILM_DIAGONAL = math.hypot(36, 24)  # mm
 _UNIT_MM = {2: 25.4, 3: 10.0, 4: 1.0}  # by FocalPlaneResolutionUnit
+_SENSORS = ((21.5, 24), (35, 37))  # widths in mm of APS-C and full frame; other cameras state the film equivalent
 _LENSES = (10, 1200)  # believable focal lengths, in mm on 35 mm film
 
 
 def read_photo(path: str | os.PathLike[str]) -> Photo:
     """The format is taken from the content, whatever the file's extension."""
+    if not isinstance(path, str | os.PathLike) or "\0" in str(path):
+        raise HeadwrightError(f"{quoted(path)} is not a valid path of a photo")
     path = Path(path)
     if os.path.isdir(path):
         raise _unreadable(path, "it is a folder, not a photo")
@@ -49,7 +51,8 @@ def _opened(file: BinaryIO, path: Path) -> Image.Image:
     """Reads the header alone."""
     too_large = f"over the limit of {MAX_PIXELS // 10**6} megapixels; scale it down or crop it"
     is_raw = path.suffix.lower() in _RAW_SUFFIXES
-    start = file.read(16)
+    if not (start := file.read(16)):
+        raise _unreadable(path, "the file is empty")
     try:
         image = Image.open(file, formats=_FORMATS)
     except Image.DecompressionBombError:
@@ -57,12 +60,11 @@ def _opened(file: BinaryIO, path: Path) -> Image.Image:
     except UnidentifiedImageError:
         image = None
     # Many RAW files are TIFFs, of which Pillow would give the thumbnail.
-    if image is None or image.format == "TIFF":
-        if start and (is_raw or (image and Base.DNGVersion in image.getexif())):
-            raise _unreadable(path, "camera RAW is not supported; export it as JPEG, PNG or TIFF")
+    if (image is None and is_raw) or (
+        image and image.format == "TIFF" and (is_raw or Base.DNGVersion in image.getexif())
+    ):
+        raise _unreadable(path, "camera RAW is not supported; export it as JPEG, PNG or TIFF")
     if image is None:
-        if not start:
-            raise _unreadable(path, "the file is empty")
         if b"ftyphei" in start or path.suffix.lower() in (".heic", ".heif", ".hif"):
             raise _unreadable(path, "HEIC is not supported; export it as JPEG, PNG or TIFF")
         raise _unreadable(path, f"it is damaged, or not an image in a supported format ({', '.join(_FORMATS)})")
@@ -119,7 +121,9 @@ def _focal(tags: dict[int, Any], size: tuple[int, int]) -> float | None:
     focal = number(Base.FocalLengthIn35mmFilm) * per_film_mm
     if not focal and short:
         per_mm = number(Base.FocalPlaneXResolution) / _UNIT_MM.get(int(number(Base.FocalPlaneResolutionUnit)), 25.4)
-        focal = number(Base.FocalLength) * per_mm * max(size) / long
+        # Editors that resize or crop rewrite the size but not the resolution, which shows as a sensor of an odd size.
+        if per_mm and any(low < long / per_mm < high for low, high in _SENSORS):
+            focal = number(Base.FocalLength) * per_mm * max(size) / long
     return focal if _LENSES[0] <= focal / per_film_mm <= _LENSES[1] else None
 
 
