@@ -80,7 +80,7 @@ def is_greyscale(photo: Photo) -> bool:
     # Toning tints the mid-tones as much as the shadows. Dark skin before a grey wall lies on a curve too, but does not.
     tint, is_mid = np.linalg.norm(chroma, axis=1), np.abs(luma - 150) < 50
     mid_tint = np.median(tint[is_mid]) if is_mid.any() else 0
-    return bool(np.percentile(strays, 99.8) < _MONOCHROME and tint[luma < 100].max(initial=0) < 1.3 * mid_tint + 3)
+    return bool(np.percentile(strays, 99.8) < _MONOCHROME and tint[luma < 100].max(initial=0) < 1.15 * mid_tint + 2)
 
 
 def _search(pixels: Bytes, device: str) -> list[Floats]:
