@@ -1,0 +1,1 @@
+"""The network that reads age, gender, ancestry and beard from a photo."""
