@@ -1,11 +1,12 @@
 """Times Headwright through its properties, operators, API and command line.
 
-    python benchmarks/run.py [--only tick] [--cpu-time]
+    python benchmarks/run.py [--only tick] [--cpu-time] [--photo FILE...]
 
 Run it on a quiet machine, with bpy and Headwright installed. It exits with 1 when a budget is missed.
 """
 
 import argparse
+import functools
 import math
 import os
 import platform
@@ -16,17 +17,24 @@ import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import bpy
+import cv2
+import numpy as np
 
 import headwright
 from headwright.inference.controls import CONTROLS, FEATURES
+from headwright.inference.photo.reading import read_photo
 from headwright.inference.sessions import device_in_use
 from headwright.scene import timer
 
 Clock = Callable[[], float]
 _PERSON = {"seed": 7, "age": 40, "gender": "male", "ancestry": "latin_american"}
+_COMMAND = (sys.executable, "-P", "-c", "from headwright.cli.main import run; run()")
+_YAWS = (0, 30, -30)
+_given_photos: list[Path] = []
 _ENABLE = """
 import time, bpy
 start = time.perf_counter()
@@ -63,10 +71,40 @@ def timed(clock: Clock, runs: int, action: Callable[[int], Any], before: Callabl
     return seconds[1:]
 
 
-def new_head() -> bpy.types.Object:
+def new_head(from_photo: bool = False) -> bpy.types.Object:
+    recipe = photo_recipe() if from_photo else headwright.Recipe(**_PERSON)
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
-    head = bpy.context.view_layer.objects.active = headwright.add_head(headwright.Recipe(**_PERSON))
+    head = bpy.context.view_layer.objects.active = headwright.add_head(recipe)
     return head
+
+
+@functools.cache
+def scratch_folder() -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory()
+
+
+@functools.cache
+def picture(view: int) -> np.ndarray:
+    if _given_photos:
+        return read_photo(_given_photos[view % len(_given_photos)]).pixels
+    path = Path(scratch_folder().name, "render.png")
+    return read_photo(headwright.render(new_head(), path, size=512, samples=8, yaw=_YAWS[view])).pixels
+
+
+@functools.cache
+def photo_file(view: int, megapixels: int, run: int) -> Path:
+    """A JPEG with a sensor's grain, which takes time to decode. Each run's differs, so no cache can answer."""
+    scale = math.sqrt(megapixels * 1e6 / (picture(view).size / 3))
+    pixels = cv2.resize(picture(view), None, fx=scale, fy=scale, interpolation=cv2.INTER_CUBIC)
+    pixels = cv2.add(pixels, np.random.default_rng(run).integers(0, 8, pixels.shape, np.uint8))
+    path = Path(scratch_folder().name, f"{view}-{megapixels}-{run}.jpg")
+    path.write_bytes(cv2.imencode(".jpg", pixels[..., ::-1])[1].tobytes())
+    return path
+
+
+@functools.cache
+def photo_recipe() -> headwright.Recipe:
+    return headwright.from_photo(photo_file(0, 1, 0))
 
 
 def drag(head: bpy.types.Object, name: str, run: int) -> None:
@@ -76,9 +114,9 @@ def drag(head: bpy.types.Object, name: str, run: int) -> None:
     bpy.types.bpy_struct.__setattr__(head.headwright, name, value)
 
 
-def ticks(runs: int, *names: str) -> Callable[[Clock], list[float]]:
+def ticks(runs: int, *names: str, from_photo: bool = False) -> Callable[[Clock], list[float]]:
     def measure(clock: Clock) -> list[float]:
-        head = new_head()
+        head = new_head(from_photo)
         return timed(clock, runs, lambda run: drag(head, names[run % len(names)], run))
 
     return measure
@@ -108,14 +146,44 @@ def in_new_processes(code: str) -> Callable[[Clock], list[float]]:
 def command_line(*options: str) -> Callable[[Clock], list[float]]:
     def generate(run: int) -> None:
         with tempfile.TemporaryDirectory() as folder:
-            command = [sys.executable, "-P", "-c", "from headwright.cli.main import run; run()", "generate"]
-            subprocess.run([*command, "--seed", str(run), *options, "-o", folder], check=True, capture_output=True)
+            command = [*_COMMAND, "generate", "--seed", str(run), *options, "-o", folder]
+            subprocess.run(command, check=True, capture_output=True)
 
     return lambda clock: timed(time.perf_counter, 3, generate)
 
 
+def adding_a_photo_head(clock: Clock) -> list[float]:
+    """Another anchor each time, as another person's recipe would have."""
+    recipe = new_head(from_photo=True).headwright.recipe
+    return timed(clock, 7, lambda run: headwright.add_head(recipe.corrected(age=30 + run)))
+
+
+def by_api(paths: list[Path]) -> None:
+    headwright.generate(headwright.from_photo(paths))
+
+
+def by_button(paths: list[Path]) -> None:
+    bpy.ops.headwright.from_photo(directory=str(paths[0].parent), files=[{"name": path.name} for path in paths])
+
+
+def by_command(paths: list[Path]) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run([*_COMMAND, "from-photo", *paths, "-o", folder], check=True, capture_output=True)
+
+
+def photo_case(name: str, make: Callable[[list[Path]], None], count: int, megapixels: int, ms: float) -> Case:
+    def measure(clock: Clock) -> list[float]:
+        runs = [[photo_file(view, megapixels, run) for view in range(count)] for run in range(4)]
+        new_head()
+        return timed(time.perf_counter if make is by_command else clock, len(runs) - 1, lambda run: make(runs[run]))
+
+    return Case(f"{name}: {count} photo{'s' * (count > 1)} of {megapixels} MP", measure, ms)
+
+
+_FEATURES = [control.name for control in FEATURES]
+_WAYS = {"API, from_photo and generate": by_api, "From Photo": by_button, "CLI, cold, from-photo": by_command}
 CASES = (
-    Case("Shape tick (each feature slider in turn)", ticks(600, *(control.name for control in FEATURES)), 2.5, 16),
+    Case("Shape tick (each feature slider in turn)", ticks(600, *_FEATURES), 2.5, 16),
     Case("Skin draft tick (Tone)", ticks(40, "skin_tone"), 40),
     Case("Skin draft tick (Facial Hair)", ticks(40, "facial_hair"), 40),
     Case("Age tick (shape, parts and skin draft)", ticks(40, "age")),
@@ -130,6 +198,16 @@ CASES = (
     Case("CLI, cold: maps only", command_line("--format", "none")),
     Case("CLI, cold: maps and .blend", command_line()),
     Case("CLI, cold: with --render", command_line("--render")),
+    Case("Photo head: shape tick", ticks(600, *_FEATURES, from_photo=True), 2.5, 16),
+    Case("Photo head: skin draft tick (Tone)", ticks(40, "skin_tone", from_photo=True), 40),
+    Case("Photo head: skin draft tick (Photo Detail)", ticks(40, "photo_detail", from_photo=True), 40),
+    Case("Photo head: age tick", ticks(40, "age", from_photo=True)),
+    Case("Photo head: add_head", adding_a_photo_head),
+    *(
+        photo_case(name, make, count, size, 5000 if (count, size) == (1, 1) and make is not by_command else math.inf)
+        for name, make in _WAYS.items()
+        for count, size in ((1, 1), (1, 48), (3, 1), (3, 48))
+    ),
 )
 
 
@@ -137,7 +215,9 @@ def main() -> int:
     parser = argparse.ArgumentParser(description="Times Headwright against its budgets.")
     parser.add_argument("--only", default="", help="run the cases whose name holds this text")
     parser.add_argument("--cpu-time", action="store_true", help="CPU time of all threads, for a busy machine")
+    parser.add_argument("--photo", nargs="+", type=Path, default=[], help="up to three photos, in place of renders")
     options = parser.parse_args()
+    _given_photos.extend(options.photo)
     rows, missed = [], False
     for case in CASES:
         if options.only.lower() in case.name.lower():

@@ -40,14 +40,14 @@ def to_json(recipe: Recipe, with_capture: bool = True) -> str:
 
 
 def from_json(text: str | bytes, find_capture: Callable[[str], Capture] | None = None) -> Recipe:
-    """The recipe in `text`. Controls and codes that it leaves out are drawn from its seed.
+    """The recipe in `text`. Controls and codes that it leaves out are drawn from its seed, or are its photo's.
 
     `find_capture` takes a digest, for a text that was written without its capture.
     """
     document = _document(text)
     _check_version(document)
-    recipe = _recipe(document, ("format", "model", *_PERSON_KEYS, "photo"))
-    return recipe.with_likeness(_likeness(document["photo"], find_capture)) if "photo" in document else recipe
+    likeness = _likeness(document["photo"], find_capture) if "photo" in document else None
+    return _recipe(document, ("format", "model", *_PERSON_KEYS, "photo"), likeness)
 
 
 def save_recipe(recipe: Recipe, path: str | os.PathLike[str]) -> None:
@@ -97,7 +97,7 @@ def _anchor_as_json(anchor: Recipe) -> str:
     return _object(_person(anchor, 3), 2)
 
 
-def _recipe(entries: dict[str, Any], keys: tuple[str, ...]) -> Recipe:
+def _recipe(entries: dict[str, Any], keys: tuple[str, ...], likeness: Likeness | None = None) -> Recipe:
     for key in entries:
         if key in CONTROLS:
             raise HeadwrightError(f'{key} belongs inside "controls"')
@@ -106,7 +106,10 @@ def _recipe(entries: dict[str, Any], keys: tuple[str, ...]) -> Recipe:
     controls = _checked_object("controls", entries.get("controls"))
     for name in controls:
         control_named(name)  # Recipe would also take the codes as keywords
-    recipe = Recipe(**controls, **{name: entries.get(name) for name in CODE_SIZES})
+    given = controls | {name: entries.get(name) for name in CODE_SIZES}
+    if likeness:
+        given = {name: value for name, value in given.items() if value is not None}
+    recipe = likeness.anchor.with_likeness(likeness).replace(**given) if likeness else Recipe(**given)
     return recipe.follow(_following(entries))
 
 

@@ -102,4 +102,4 @@ def _draw_status_bar(header: Any, context: Any) -> None:
         bar = header.layout.row()
         bar.ui_units_x = 14
         bar.progress(factor=progress[0], text=progress[1])
-        header.layout.label(text="Cancel", icon="EVENT_ESC")
+        header.layout.label(text="Esc cancels")

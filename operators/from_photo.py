@@ -90,7 +90,6 @@ class HEADWRIGHT_OT_from_photo(_Adding):
         for name in ("face", *OPTIONS):
             self.layout.prop(self, name)
         note = self.layout.column(align=True)
-        note.active = False
         note.label(text="Several files: one person")
         note.label(text="Photos stay on this computer")
 

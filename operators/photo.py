@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 
 from ..inference.controls import CONTROLS, CORRECTABLE, Kind
-from ..scene.properties import SHARES, control_properties, head_of, photo_cameras
+from ..scene.properties import PHOTO_NUMBER, SHARES, control_properties, head_of, photo_cameras
 from ..scene.status import sentence
 from .base import OnHead, OnPhotoHead, active_head, viewport
 
@@ -111,6 +111,9 @@ def look_at_photo(context: Any, head: bpy.types.Object, number: int) -> list[str
     camera = photo_cameras.look_through(context.scene, head, number)
     photo_cameras.set_adjusting(head, head.headwright.adjusting)
     if space := viewport(context):
+        shown = context.view_layer.objects
+        for other in (child for child in head.children if PHOTO_NUMBER in child and child.name in shown):
+            other.hide_set(other != camera)  # its frame could cross the face
         space.camera, space.region_3d.view_perspective = camera, "CAMERA"
         space.overlay.show_overlays = True  # a background is one
         space.region_3d.view_camera_zoom, space.region_3d.view_camera_offset = 0, (0, 0)

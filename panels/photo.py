@@ -47,7 +47,7 @@ def _draw_who_is_shown(layout: bpy.types.UILayout, context: Any, head: bpy.types
     others = [half for half in ("shape", "skin") if not built_recipe(head).likeness_of(f"{half}_seed")]
     if others:
         subject = f"the {others[0]} is" if len(others) == 1 else "the shape and skin are"
-        draw_message(layout, context, f"{subject} another person's. The photo's is kept", "INFO")
+        draw_message(layout, context, f"{subject} another person's until you go Back to Photo", "INFO")
 
 
 def _draw_cameras(column: bpy.types.UILayout, context: Any, head: bpy.types.Object, fit: Any) -> None:

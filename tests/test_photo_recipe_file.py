@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 
 from headwright import HeadwrightError, Recipe, load_recipe, save_recipe
 from headwright.inference.likeness import VERTEX_COUNT, Capture, Likeness
+from headwright.inference.recipe import MODEL
 from headwright.inference.recipe_file import from_json, to_json
 
 RANDOM = np.random.default_rng(0)
@@ -61,6 +62,11 @@ def test_a_value_can_be_edited_by_hand_and_the_layer_deleted():
     assert from_json(TEXT.replace('"age": 34.0', '"age": 40')).likeness.anchor.age == 40
     without = {key: value for key, value in json.loads(TEXT).items() if key != "photo"}
     assert from_json(json.dumps(without)) == RECIPE.with_likeness(None)
+
+
+def test_what_is_left_out_is_the_photos_and_not_the_seeds():
+    text = json.dumps({"format": 2, "model": MODEL, "controls": {"age": 70, "gender": None}, "photo": PHOTO})
+    assert from_json(text) == RECIPE.replace(photo_detail=1)
 
 
 def test_a_text_can_refer_to_its_capture_by_digest():
