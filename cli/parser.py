@@ -70,13 +70,13 @@ def _add_from_photo(commands: Any) -> None:
     command = commands.add_parser(
         "from-photo",
         help="make a head of the person in one or more photos",
-        usage="headwright from-photo IMAGE... [PHOTO] [CONTROLS] [OUTPUT] -o DIR",
+        usage="headwright from-photo IMAGE... [FIT] [CONTROLS] [OUTPUT] -o DIR",
         description="Make a head of the person in the photos, which stay on this machine. Have that person's consent.\n"
         "Controls edit the fitted head: --age 70 ages it. 'headwright generate --help' lists those for --set.",
         epilog=f"example:\n  {_PHOTO_EXAMPLE}",
     )
     command.add_argument("photos", metavar="IMAGE", nargs="+", type=_path, help="a photo of the person")
-    group = command.add_argument_group("PHOTO")
+    group = command.add_argument_group("FIT")
     group.add_argument(
         "--face",
         dest="faces",

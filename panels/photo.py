@@ -36,6 +36,8 @@ class HEADWRIGHT_PT_photo(Sidebar):
         if fit := fit_of(head):
             _draw_cameras(layout.column(align=True), context, head, fit)
             _draw_landmarks(layout, context, head)
+        elif photo_cameras(head):  # of the photo that it had before a recipe was loaded
+            layout.operator("headwright.remove_cameras", icon="X")
         row = layout.row(align=True)
         row.operator("headwright.back_to_photo")
         row.operator("headwright.remove_photo")

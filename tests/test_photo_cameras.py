@@ -1,5 +1,8 @@
 """Match Camera and the landmarks' handles, on cameras whose every figure is known."""
 
+from types import SimpleNamespace
+from unittest.mock import MagicMock
+
 import numpy as np
 import pytest
 from blender_helpers import pixels, reopen, vertices
@@ -7,6 +10,7 @@ from mathutils import Euler, Matrix, Vector
 from PIL import Image
 
 from headwright.inference.photo.types import Camera, PhotoHead, Source, View
+from headwright.panels.photo import HEADWRIGHT_PT_photo
 from headwright.scene import fits
 from headwright.scene.properties import photo_cameras
 
@@ -136,3 +140,32 @@ def test_a_photo_that_has_gone_is_named_and_is_found_beside_the_blend(photo_head
 def test_a_head_from_a_recipe_file_says_that_it_has_no_photo(photo_head, bpy):
     with pytest.raises(RuntimeError, match="make it again with From Photo"):
         bpy.ops.headwright.match_camera()
+
+
+def test_a_linked_head_gets_a_camera_and_no_refit(photo_head, views, bpy, tmp_path):
+    points = vertices(photo_head)[::50]
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "library.blend"))
+    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    bpy.ops.wm.link(directory=str(tmp_path / "library.blend" / "Object"), filename="Head")
+    head = bpy.context.view_layer.objects.active = bpy.data.objects["Head"]
+    bpy.ops.headwright.match_camera()
+    np.testing.assert_allclose(rendered_places(bpy, head), views[0].camera.project(points)[:, :2], atol=0.05)
+    with pytest.raises(RuntimeError, match="linked from another file"):
+        bpy.ops.headwright.refit()
+    bpy.ops.headwright.remove_cameras()
+    assert not bpy.data.cameras
+
+
+def test_the_panel_lists_the_photos_and_counts_the_moved_landmarks(photo_head, views, bpy):
+    bpy.ops.headwright.adjust_landmarks()
+    bpy.ops.headwright.move_landmark(photo=2, landmark="chin", place=(0.25, 0.75))
+    layout = MagicMock()
+    layout.column.return_value = layout.row.return_value = layout
+    region = SimpleNamespace(width=280)
+    context = SimpleNamespace(
+        object=photo_head, scene=bpy.context.scene, region=region, preferences=bpy.context.preferences
+    )
+    HEADWRIGHT_PT_photo.draw(SimpleNamespace(layout=layout), context)
+    buttons = layout.operator.call_args_list
+    assert {"tall é.jpg", "wide.jpg", "Refit (1 moved)"} <= {button.kwargs.get("text") for button in buttons}
+    assert all(getattr(bpy.ops.headwright, button.args[0].partition(".")[2]).poll() for button in buttons)

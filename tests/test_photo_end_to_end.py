@@ -18,6 +18,8 @@ import headwright
 from headwright.cli.main import main
 from headwright.cli.parser import UsageError, parse
 from headwright.inference.photo import pipeline
+from headwright.inference.photo.faces import SeveralFaces, find_face
+from headwright.inference.photo.reading import read_photo
 from headwright.inference.photo.types import Progress
 from headwright.inference.pipeline import geometry
 from headwright.scene import fits
@@ -200,3 +202,21 @@ def test_esc_at_any_step_leaves_nothing(replayed, bpy, steps):
     assert operator.modal(running, context, SimpleNamespace(type="ESC")) == {"CANCELLED"}
     assert fit_progress() is None and context.window_manager.event_timer_remove.call_count == 1
     assert not (bpy.data.objects or bpy.data.images or bpy.data.node_groups)
+
+
+def test_the_question_of_which_face_goes_on_with_the_same_photos(pair, replayed, bpy):
+    from headwright.operators import from_photo
+
+    with pytest.raises(SeveralFaces) as several:
+        find_face(read_photo(pair))
+    job = [headwright.Source("alone.jpg"), headwright.Source(str(pair))], {"remove_makeup": True}
+    # With no window the dialog is skipped, and its first face is taken.
+    assert from_photo.HEADWRIGHT_OT_from_photo.ask_about(SimpleNamespace(job=lambda context: job), several.value)
+    bpy.ops.headwright.pick_face(face="2")
+    sources, options = replayed[-1]
+    assert [source.face for source in sources] == [None, 2] and options["remove_makeup"]
+    previews = from_photo._asked[0].faces.values()
+    red, _, blue, _ = np.mean(
+        [np.reshape(face.image_pixels_float, (128, 128, 4))[50:80, 50:80] for face in previews], (0, 1, 2)
+    )
+    assert len(previews) == 2 and red > 1.2 * blue, "each picture shows skin"
