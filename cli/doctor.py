@@ -72,4 +72,4 @@ def _installed(distribution: str) -> str:
 
 
 def _row(label: str, text: str) -> None:
-    say(f"{label:<20}{' '.join(text.splitlines())}")
+    say(f"{label:<27} {' '.join(text.splitlines())}")

@@ -5,6 +5,7 @@ from typing import Any
 import bpy
 
 from ..inference.controls import PHOTO
+from ..inference.errors import HeadwrightError
 from ..scene.captures import has_photo
 from ..scene.properties import head_of, photo_cameras
 from ..scene.status import is_editable
@@ -46,7 +47,11 @@ class HEADWRIGHT_PT_photo(Sidebar):
 def _draw_who_is_shown(layout: bpy.types.UILayout, context: Any, head: bpy.types.Object) -> None:
     from ..scene.sliders import built_recipe
 
-    others = [half for half in ("shape", "skin") if not built_recipe(head).likeness_of(f"{half}_seed")]
+    try:
+        recipe = built_recipe(head)
+    except (HeadwrightError, ImportError):  # the top panel names it once a slider moves
+        return
+    others = [half for half in ("shape", "skin") if not recipe.likeness_of(f"{half}_seed")]
     if others:
         subject = f"the {others[0]} is" if len(others) == 1 else "the shape and skin are"
         draw_message(layout, context, f"{subject} another person's until you go Back to Photo", "INFO")

@@ -111,10 +111,10 @@ def _moved(settings: HeadwrightSettings, context: Any) -> None:
     if not _quiet and is_head(settings.id_data):
         try:
             from .sync import follow_drag
+
+            follow_drag(settings.id_data)  # a photo's layer loads more libraries
         except ImportError as error:
             note_failure(settings.id_data, load_failure(error))
-        else:
-            follow_drag(settings.id_data)
 
 
 def control_properties(control: Control, **keywords: Any) -> dict[str, Any]:

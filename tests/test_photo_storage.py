@@ -1,6 +1,7 @@
 """A photo head in a .blend: its layer outlasts undo, saving, copies, other files and every button."""
 
 import dataclasses
+import sys
 
 import numpy as np
 import pytest
@@ -23,6 +24,7 @@ from headwright.inference.capture_file import encoded
 from headwright.inference.likeness import Capture
 from headwright.scene import images, timer
 from headwright.scene.properties import write
+from headwright.scene.status import last_failure
 
 TATTOO = np.s_[500:540, 400:440]
 
@@ -197,3 +199,12 @@ def test_a_head_whose_layer_was_deleted_stays_until_it_is_updated(photo_head, ph
     bpy.ops.headwright.update_head()
     head.headwright.age = 65
     assert head.headwright.recipe.likeness is None
+
+
+def test_a_library_that_does_not_load_is_named_and_the_head_stays(photo_head, monkeypatch):
+    made = vertices(photo_head)
+    forget_recipes()
+    monkeypatch.setitem(sys.modules, "PIL", None)
+    drag(photo_head, "nose_width", 1)
+    assert "library did not load (import of PIL" in last_failure(photo_head)
+    np.testing.assert_array_equal(vertices(photo_head), made)
