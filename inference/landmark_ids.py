@@ -24,6 +24,7 @@ LOWER_LIP = (
     (78, 95, 88, 178, 87, 14, 317, 402, 318, 324, 308),
 )
 NASION, NOSE_TIP, SUBNASALE, LEFT_ALA, CHIN = 168, 4, 2, 358, 152
+NOSE_BASE = (1, 2, 4, 48, 64, 98, 129, 278, 294, 327, 358)
 # Clockwise in the picture, from the top of the forehead.
 OUTLINE = (
     *(10, 338, 297, 332, 284, 251, 389, 356, 454, 323, 361, 288, 397, 365, 379, 378, 400, 377),

@@ -1,24 +1,28 @@
-"""Fits one neutral head, and a camera and an expression for each photo, to the photos' landmarks."""
+"""Fits one neutral head, and a camera and an expression for each photo: to landmarks, then to edges too."""
 
 import functools
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from .. import landmark_ids as ids
-from ..asset import Floats
+from ..asset import Bytes, Floats
 from ..template import load_template
+from .edges import Edge, Picture, points_on
 from .fit_habits import Habits, circumstances, load_habits, shared_errors, yaw_weights
-from .fit_model import cage_model, on_landmarks, unit_amount
-from .fit_solver import Pose, Solution, Targets, first_pose, improved
+from .fit_model import UNITS, at_points, cage_model, on_landmarks
+from .fit_solver import Pose, Solution, Targets, first_pose, improved, joined
 from .geometry import Array, gaussian_warp, vertex_normals
+from .lips import lip_edges
+from .outline import face_outline, nose_outline
 from .surface import outer_triangles, smoothed
 from .types import Camera
 
-_PIN_TOLERANCE = 0.0002  # metres
+# Metres.
+_PIN_TOLERANCE, _EDGE_TOLERANCE = 0.0002, 0.0008
 _PIN_REACH, _SNAP_REACH = 0.014, 0.007
-_SNAPPED = sorted({*np.ravel(ids.EYE_OUTLINES), *np.ravel([ids.UPPER_LIP, ids.LOWER_LIP])})
+_SNAPPED = np.unique([*np.ravel(ids.EYE_OUTLINES), *np.ravel([ids.UPPER_LIP, ids.LOWER_LIP]), *ids.NOSE_BASE])
 
 
 @dataclass(frozen=True)
@@ -27,7 +31,9 @@ class Sighting:
 
     landmarks: Floats  # (468, 3)
     size: tuple[int, int]
-    focal: float | None
+    focal: float | None = None
+    pixels: Bytes | None = None  # without them, the fit is to the landmarks alone
+    trust: Floats | float = 1.0  # (468,) low where something hides a landmark
     pins: Mapping[int, Array] = field(default_factory=dict)  # landmark number -> the pixel where it truly is
 
 
@@ -37,9 +43,9 @@ class Posed:
 
     camera: Camera
     pose: Pose
-    expression: Array
+    smile: float  # about 1 for a broad one
     surface: Floats  # (N, 3) subdivided, with the expression
-    places: Floats  # (N, 3) its pixels and depth, nudged so that lids and lips lie on the photo's
+    places: Floats  # (N, 3) its pixels and depth, nudged so that lids, nose and lips lie on the photo's
     landmarks: Floats  # (468, 2) pixels, likewise
 
 
@@ -52,30 +58,86 @@ class Fit:
 
 def fit_head(sightings: Sequence[Sighting], average: Floats, habits: Habits | None = None) -> Fit:
     """The most probable head, for a person whose labels give the cage `average`."""
-    habits = habits or load_habits()
-    rest, own_modes = on_landmarks(average), cage_model().expression.shape[-1] + 2 * habits.shared.shape[-1]
-    poses = tuple(first_pose(rest, one.landmarks, one.size, one.focal) for one in sightings)
-    solution = Solution(np.zeros(cage_model().identity.shape[-1]), poses, (np.zeros(own_modes),) * len(poses))
-    for steps in (2, 2, 1):  # what the networks get wrong depends on the pose, which the fit gives
-        views = zip(sightings, solution.poses, solution.own, strict=True)
-        solution = improved(solution, [_targets(*view, rest, habits) for view in views], steps)
-    vertices = average + cage_model().identity @ solution.identity.astype(np.float32)
-    views = zip(sightings, solution.poses, solution.own, strict=True)
-    return Fit(solution.identity, vertices, tuple(_posed(*view, vertices) for view in views))
+    model = _Model(average, habits or load_habits())
+    poses = tuple(first_pose(model.landmarks, one.landmarks, one.size, one.focal) for one in sightings)
+    own = np.zeros(model.expression.shape[-1] + 2 * model.habits.shared.shape[-1])
+    solution = Solution(np.zeros(cage_model().identity.shape[-1]), poses, (own,) * len(poses))
+    for _ in range(2):  # what the networks get wrong depends on the pose, which the fit gives
+        targets = [_landmark_targets(model, *view) for view in zip(sightings, solution.poses, strict=True)]
+        solution = improved(solution, targets, 2)
+
+    pictures = [one.pixels is not None and Picture.of(one.pixels, pose) for one, pose in zip(sightings, solution.poses)]
+    for _ in range(2):
+        edges = [
+            _edges(picture, model.surface(solution.identity, own), sighting, pose) if picture else []
+            for picture, sighting, pose, own in zip(pictures, sightings, solution.poses, solution.own, strict=True)
+        ]
+        with_edges = [
+            joined([target, *(_edge_targets(model, e) for e in found)]) for target, found in zip(targets, edges)
+        ]
+        solution = improved(solution, with_edges, 2)
+    views = zip(sightings, solution.poses, solution.own, edges, strict=True)
+    posed = tuple(_posed(model, solution.identity, *view) for view in views)
+    return Fit(solution.identity, model.neutral(solution.identity), posed)
+
+
+class _Model:
+    """The linear model for one person's labels."""
+
+    def __init__(self, average: Floats, habits: Habits) -> None:
+        self.average, self.habits, self.landmarks = average, habits, on_landmarks(average)
+        self.expression = np.concatenate([habits.smiles, cage_model().expression], -1)
+        self.one_way = habits.smiles.shape[-1] + len(UNITS)
+
+    def neutral(self, identity: Array) -> Floats:
+        return self.average + np.tensordot(cage_model().identity, identity.astype(np.float32), 1)
+
+    def surface(self, identity: Array, own: Array) -> Floats:
+        expression = own[: self.expression.shape[-1]].astype(np.float32)
+        return smoothed(self.neutral(identity) + np.tensordot(self.expression, expression, 1))
 
 
 @functools.cache
-def _landmark_modes() -> Floats:
-    return np.concatenate([on_landmarks(cage_model().identity), on_landmarks(cage_model().expression)], -1)
+def landmark_modes() -> tuple[Floats, Floats]:
+    """The identity's and the expression's, (468, 3, modes)."""
+    return on_landmarks(cage_model().identity), on_landmarks(cage_model().expression)
 
 
-def _targets(sighting: Sighting, pose: Pose, own: Array, rest: Floats, habits: Habits) -> Targets:
-    now = circumstances(pose.yaw, pose.pitch, unit_amount(own, "mouthSmile"), unit_amount(own, "jawOpen"))
-    errors, pinned = shared_errors(habits, pose.yaw), list(sighting.pins)
-    bias, scatter = habits.bias @ now, np.tensordot(yaw_weights(pose.yaw), habits.scatter, 1)
-    bias[pinned], errors[pinned], scatter[pinned] = 0, 0, (_PIN_TOLERANCE, _PIN_TOLERANCE, 1)
-    modes = np.concatenate([_landmark_modes(), errors], -1)
-    return Targets(rest + bias, modes, _with_pins(sighting, pose), np.eye(3) / scatter[..., None])
+def _landmark_targets(model: _Model, sighting: Sighting, pose: Pose) -> Targets:
+    habits, pinned = model.habits, list(sighting.pins)
+    errors, bias = shared_errors(habits, pose.yaw), _bias(habits, sighting, pose)
+    scatter = np.tensordot(yaw_weights(pose.yaw), habits.scatter, 1) / np.reshape(sighting.trust, (-1, 1))
+    errors[pinned], scatter[pinned] = 0, (_PIN_TOLERANCE, _PIN_TOLERANCE, 1)
+    identity, expression = landmark_modes()
+    modes = np.concatenate([identity, habits.smiles_seen, expression, errors], -1)
+    precision = np.eye(3) / scatter[..., None]
+    return Targets(model.landmarks + bias, modes, model.one_way, _with_pins(sighting, pose), precision)
+
+
+def _edges(picture: Picture, surface: Floats, sighting: Sighting, pose: Pose) -> list[Edge]:
+    """Less those near a hidden landmark, or near a pin: there the artist knows better."""
+    edges, trust = [], np.broadcast_to(sighting.trust, len(sighting.landmarks))
+    for edge in (edge for find in (face_outline, nose_outline, lip_edges) for edge in find(picture, surface, pose)):
+        nearest = np.linalg.norm(edge.places[:, None] - sighting.landmarks[:, :2], axis=-1).argmin(1)
+        clarity = edge.clarity * trust[nearest] ** 2
+        for pin in sighting.pins.values():
+            clarity *= np.linalg.norm(edge.places - pin, axis=1) > _PIN_REACH * pose.scale
+        edges.append(replace(edge, clarity=clarity))
+    return edges
+
+
+def _edge_targets(model: _Model, edge: Edge) -> Targets:
+    moving = (model.average, cage_model().identity, model.expression)
+    rest, *modes = (at_points(values, edge.corners, edge.weights) for values in moving)
+    precision = np.zeros((len(rest), 3, 3))
+    precision[:, 0, :2] = edge.outward * edge.clarity[:, None] / _EDGE_TOLERANCE
+    return Targets(rest, np.concatenate(modes, -1), model.one_way, np.pad(edge.places, ((0, 0), (0, 1))), precision)
+
+
+def _bias(habits: Habits, sighting: Sighting, pose: Pose) -> Array:
+    bias = habits.bias @ circumstances(pose.yaw, pose.pitch)
+    bias[list(sighting.pins)] = 0
+    return bias
 
 
 def _with_pins(sighting: Sighting, pose: Pose) -> Floats:
@@ -87,17 +149,23 @@ def _with_pins(sighting: Sighting, pose: Pose) -> Floats:
     return landmarks
 
 
-def _posed(sighting: Sighting, pose: Pose, own: Array, vertices: Floats) -> Posed:
-    modes, template = cage_model().expression, load_template()
-    expression, camera = own[: modes.shape[-1]], pose.camera(sighting.size)
-    surface = smoothed(vertices + modes @ expression.astype(np.float32))
-    places = camera.project(surface)
-
-    def picked(values: Floats) -> Floats:
-        return np.einsum("pk,pkc->pc", template.landmark_weights, values[template.landmark_vertices])
-
-    facing = -(picked(vertex_normals(surface, outer_triangles())) @ camera.rotation[2])
-    snapped = sorted({number for number in _SNAPPED if facing[number] > -0.5} | set(sighting.pins))
-    misses = _with_pins(sighting, pose)[snapped, :2] - picked(places)[snapped, :2]
-    places[:, :2] += gaussian_warp(picked(surface)[snapped], misses, _SNAP_REACH, 0.02, surface)
-    return Posed(camera, pose, expression, surface, places, picked(places)[:, :2])
+def _posed(model: _Model, identity: Array, sighting: Sighting, pose: Pose, own: Array, edges: list[Edge]) -> Posed:
+    template, camera, surface = load_template(), pose.camera(sighting.size), model.surface(identity, own)
+    landmarks = template.landmark_vertices.astype(np.int64), template.landmark_weights
+    points, places, pinned = points_on(surface, *landmarks), camera.project(surface), list(sighting.pins)
+    misses = _with_pins(sighting, pose) - pose.project(points + _bias(model.habits, sighting, pose))
+    # From the side, the networks place a lid or a lip no better than the fit does.
+    misses *= np.reshape(sighting.trust, (-1, 1)) * np.interp(abs(pose.yaw), (0.3, 0.9), (1, 0.4))
+    misses[pinned] = (_with_pins(sighting, pose) - pose.project(points))[pinned]
+    facing = -(points_on(vertex_normals(surface, outer_triangles()), *landmarks) @ camera.rotation[2])
+    snapped = np.union1d(_SNAPPED[facing[_SNAPPED] > -0.5], pinned).astype(int)
+    places[:, :2] += gaussian_warp(points[snapped], misses[snapped, :2], _SNAP_REACH, 0.02, surface)
+    if edges:
+        corners, weights, outward, found, clarity = map(
+            np.concatenate, zip(*(vars(e).values() for e in edges), strict=True)
+        )
+        off = ((found - points_on(places, corners, weights)[:, :2]) * outward).sum(1, keepdims=True) * outward
+        slack = 0.05 / (clarity**2 + 1e-4)
+        places[:, :2] += gaussian_warp(points_on(surface, corners, weights), off, _SNAP_REACH / 2, slack, surface)
+    smile = float(own[: model.habits.smiles.shape[-1]].sum())
+    return Posed(camera, pose, smile, surface, places, points_on(places, *landmarks)[:, :2])

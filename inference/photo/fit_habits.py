@@ -1,4 +1,4 @@
-"""How the landmark networks err, as measured by training/photo/fit_habits.py.
+"""How the landmark networks err and how people smile, as measured by training/photo/fit_habits.py.
 
 Their errors go together: they pull a face towards their own mean, and guess what is turned away. A fit that took
 468 landmarks for as many measurements would copy those errors into the shape.
@@ -23,6 +23,8 @@ class Habits:
     bias: Array  # (468, 3, circumstances) the mean error
     shared: Array  # (yaws, 468, 3, modes) errors that go together, for standard normal coefficients
     scatter: Array  # (yaws, 468, 3) each landmark's own, along the camera's axes
+    smiles: Array  # (N, 3, 2) what a real smile does to the cage, with the lips parted and closed
+    smiles_seen: Array  # (468, 3, 2) and to the networks' landmarks
 
 
 @functools.cache
@@ -35,8 +37,8 @@ def yaw_weights(yaw: float) -> Array:
     return np.array([np.interp(yaw, YAWS, hat) for hat in np.eye(len(YAWS))])
 
 
-def circumstances(yaw: float, pitch: float, smile: float, jaw: float) -> Array:
-    return np.r_[yaw_weights(yaw), pitch, smile, jaw]
+def circumstances(yaw: float, pitch: float) -> Array:
+    return np.r_[yaw_weights(yaw), pitch]
 
 
 def shared_errors(habits: Habits, yaw: float) -> Array:

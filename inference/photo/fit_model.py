@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..asset import Floats
-from ..controls import ANCESTRIES
-from ..shape import AGE_KNOTS, label_weights, load_shape_model
+from ..controls import ANCESTRIES, CONTROLS
+from ..shape import AGE_KNOTS, SLIDERS, label_weights, load_shape_model
 from ..template import load_template
 from ..values import Mix
 from ..weights import weights_file
@@ -16,14 +16,16 @@ from .surface import smoothed
 
 PIVOT = np.array([0.0, -0.1, 0.14], np.float32)  # the middle of the face, about which poses are reckoned
 
-_SLIDER_SPREAD = 0.2
+# The scans' modes are smooth around eyes, nose and lips, so the sliders there get more room.
+_SLIDER_SPREAD = {"Eyes": 0.45, "Nose": 0.4, "Mouth": 0.5}
+_OTHER_SLIDERS = 0.2
 _LABEL_SPREAD = 0.25  # of the gap between genders or ancestries: the identity space leaves those directions out
 # The usual size of each unit that a portrait may show. Left and right move together, and a little apart.
 _UNITS = {
-    "mouthSmile": 0.5,
+    "mouthSmile": 0.2,
     "jawOpen": 0.3,
-    "mouthUpperUp": 0.3,
-    "mouthLowerDown": 0.3,
+    "mouthUpperUp": 0.12,
+    "mouthLowerDown": 0.2,
     "mouthStretch": 0.1,
     "mouthFrown": 0.08,
     "mouthPucker": 0.08,
@@ -60,17 +62,15 @@ def cage_model() -> FaceModel:
     gender = (men - women)[2] + (men - women)[len(AGE_KNOTS) :].mean(0)
     labels = np.r_[[gender, (ages[3] - ages[1]) / 2], ancestries - ancestries.mean(0)]
     sliders = (model.sliders[1::2] - model.sliders[::2]) / 2
-    identity = np.r_[model.identity, _SLIDER_SPREAD * sliders, _LABEL_SPREAD * labels]
+    spread = np.array([_SLIDER_SPREAD.get(CONTROLS[name].group, _OTHER_SLIDERS) for name in SLIDERS], np.float32)
+    identity = np.r_[model.identity, spread[:, None] * sliders, _LABEL_SPREAD * labels]
     with np.load(weights_file("expressions.npz")) as stored:
         units = dict(zip(stored["names"], stored["offsets"].astype(np.float32), strict=True))
     even = [size * sum(units[name] for name in units if name.startswith(unit)) for unit, size in _UNITS.items()]
     uneven = [size * (units[f"{unit}Left"] - units[f"{unit}Right"]) for unit, size in _LOPSIDED.items()]
-    return FaceModel(*(np.reshape(rows, (len(rows), -1, 3)).transpose(1, 2, 0).copy() for rows in (identity, even + uneven)))
-
-
-def unit_amount(expression: Array, unit: str) -> float:
-    """From 0 to about 1, as the unit's shape key would be set."""
-    return float(expression[UNITS.index(unit)] * _UNITS[unit])
+    return FaceModel(
+        *(np.reshape(rows, (len(rows), -1, 3)).transpose(1, 2, 0).copy() for rows in (identity, even + uneven))
+    )
 
 
 def average_head(age: float, gender: float, ancestry: Mix) -> Floats:

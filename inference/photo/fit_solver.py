@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from .fit_model import PIVOT, UNITS
+from .fit_model import PIVOT
 from .geometry import Array, similarity
 from .types import Camera
 
 _POSE = 8  # turn (3), shift (3), log scale, nearness
-_USUAL_NEARNESS, _NEARNESS_SPREAD = 0.9, 0.35  # per metre: portraits are taken from about arm's length to 3 m
+_USUAL_NEARNESS, _NEARNESS_SPREAD = 0.85, 0.2  # per metre: portraits are taken from about arm's length to 3 m
 _FARTHEST = 8.0  # metres
 _FOCAL_TOLERANCE = 0.02
 _NEUTRAL_PULL = 1.5  # on each unit, whatever its size, so that a neutral face gets none
@@ -62,7 +62,8 @@ class Targets:
     """P points of the head, as a linear model, and where one photo shows them."""
 
     rest: Array  # (P, 3) metres
-    modes: Array  # (P, 3, modes): the identity's, then this photo's own, which start with the expression's
+    modes: Array  # (P, 3, modes): the identity's, then this photo's own
+    one_way: int  # how many of its own, from the first, cannot be negative
     places: Array  # (P, 3) as `Pose.project` gives them
     precision: Array  # (P, 3, 3) takes a miss, in metres along the camera's axes, to standard deviations
 
@@ -92,7 +93,7 @@ def _step(now: Solution, targets: Sequence[Targets]) -> Solution:
         rows, misses = _linearised(pose, np.r_[now.identity, own], target)
         curvature[np.ix_(mine, mine)] += rows.T @ rows
         slope[mine] += rows.T @ misses
-        is_unit[first : first + len(UNITS)] = True
+        is_unit[first : first + target.one_way] = True
     slope += _NEUTRAL_PULL * is_unit
     change = _bounded(curvature, slope, np.where(is_unit, -values, -np.inf))
     parts = np.split(values + change, starts[:-1])
@@ -161,3 +162,13 @@ def first_pose(points: Array, places: Array, size: tuple[int, int], focal: float
     centre = (np.array(size) - 1) / 2 if focal else shift[:2]
     nearness = max(scale / focal, 1 / _FARTHEST) if focal else _USUAL_NEARNESS
     return Pose(matrix.T / scale, shift - np.r_[centre, 0], scale, nearness, centre, focal)
+
+
+def joined(parts: Sequence[Targets]) -> Targets:
+    """All their points. A part may lack the first's last modes, which then do not move it."""
+    count = parts[0].modes.shape[-1]
+    modes = [np.pad(part.modes, ((0, 0), (0, 0), (0, count - part.modes.shape[-1]))) for part in parts]
+    rest, places, precision = (
+        np.concatenate([getattr(p, name) for p in parts]) for name in ("rest", "places", "precision")
+    )
+    return Targets(rest, np.concatenate(modes), parts[0].one_way, places, precision)

@@ -31,7 +31,7 @@ def similarity(source: Array, goal: Array) -> tuple[Array, Array]:
     return matrix, goal.mean(0) - source.mean(0) @ matrix
 
 
-def gaussian_warp(anchors: Array, moves: Array, reach: float, slack: float, points: Array) -> Array:
+def gaussian_warp(anchors: Array, moves: Array, reach: float, slack: Array | float, points: Array) -> Array:
     """A smooth field at `points` that takes about the value `moves` at each anchor, and fades over `reach`."""
 
     def kernel(at: Array) -> Array:

@@ -2,65 +2,131 @@
 
 import os
 from collections.abc import Generator, Sequence
+from dataclasses import replace
 
 import cv2
 import numpy as np
 
-from .. import landmark_ids as ids
+from ..errors import HeadwrightError, quoted
 from ..likeness import Capture, Likeness
-from ..recipe import CODE_SIZES, Recipe
-from .faces import find_face
-from .fit import Sighting, fit_head
+from ..recipe import CODE_SIZES, MAX_CODE, Recipe
+from .at_rest import at_rest
+from .blending import blended
+from .colouring import albedo_colour, estimate_colouring, eye_colours
+from .cosmetics import without_facial_hair, without_makeup
+from .faces import is_greyscale
+from .fit import Fit, Posed, fit_head
 from .fit_model import average_head
 from .handles import HANDLE_LANDMARKS
-from .iris import find_eyes
-from .reading import read_photo
-from .types import PhotoHead, Progress, Source, Texture, View
+from .inversion import invert
+from .labels import Labels, combined
+from .look import Look, look_at
+from .normalise import normalise, skin_colour
+from .steps import completed
+from .types import TEXTURE_SIZE, PhotoHead, Progress, Source, Texture, View
 from .unwrap import unwrap
-from ..weights import WEIGHTS
+
+MAX_PHOTOS = 12
+PhotoInput = str | os.PathLike[str] | Source
 
 
-def _mask(photo, landmarks, device):
-    if (WEIGHTS / "photo_mask.onnx").exists():
-        from .occlusion import skin_mask
+def from_photo(
+    photos: PhotoInput | Sequence[PhotoInput],
+    *,
+    face: int | None = None,
+    remove_makeup: bool = False,
+    remove_facial_hair: bool = False,
+    device: str = "auto",
+) -> Recipe:
+    """The head of the person in one photo, or in several.
 
-        return skin_mask(photo.pixels, landmarks, device)
-
-
-def _sight(source, device):
-    photo = read_photo(source.path)
-    landmarks = find_face(photo, source.face, device).copy()
-    landmarks[np.array(ids.EYE_OUTLINES), :2] = find_eyes(photo.pixels, landmarks, device).lids
-    size = photo.pixels.shape[1::-1]
-    pins = {HANDLE_LANDMARKS[n]: np.array(p) * size - 0.5 for n, p in source.pins.items()}
-    return photo, Sighting(landmarks, size, photo.focal, pins)
-
-
-def raw_texture(path, device="auto") -> Texture:
-    photo, sighting = _sight(Source(path), device)
-    fit = fit_head([sighting], average_head(35, 0.5, {"european": 0.4, "african": 0.3, "east_asian": 0.3}))
-    return unwrap(photo.pixels, fit.views[0], _mask(photo, sighting.landmarks, device))
-
-
-def fit_photos(sources, *, remove_makeup=False, remove_facial_hair=False, device="auto"):
-    yield Progress(0.0, "Finding the face")
-    seen = [_sight(source, device) for source in sources]
-    yield Progress(0.3, "Fitting the shape")
-    anchor = Recipe(age=35, gender=0.5, ancestry="european", facial_hair=0, skin_tone=3)
-    fit = fit_head([s for _, s in seen], average_head(35, 0.5, anchor.ancestry))
-    anchor = anchor.replace(shape_code=fit.identity[:96].round(4))
-    yield Progress(0.6, "Unwrapping the skin")
-    texture = unwrap(seen[0][0].pixels, fit.views[0], _mask(seen[0][0], seen[0][1].landmarks, device))
-    capture = Capture.of(fit.vertices, cv2.convertScaleAbs(texture.colour, alpha=255), cv2.convertScaleAbs(texture.confidence[::2, ::2], alpha=255))
-    views = tuple(View(source, posed.camera, {n: tuple(((posed.landmarks[k] + 0.5) / posed.camera.size).tolist()) for n, k in HANDLE_LANDMARKS.items()}) for source, posed in zip(sources, fit.views))
-    return PhotoHead(anchor.with_likeness(Likeness(capture, anchor)), views)
+    `face` picks among several faces, from 1 at the left, in every photo that is not a `Source`.
+    """
+    listed = photos if isinstance(photos, Sequence) and not isinstance(photos, str | bytes) else [photos]
+    for one in listed:
+        if not isinstance(one, str | os.PathLike | Source):
+            raise HeadwrightError(f"a photo is the path of a file, not {quoted(one)}")
+    sources = [one if isinstance(one, Source) else Source(one, face) for one in listed]
+    steps = fit_photos(sources, remove_makeup=remove_makeup, remove_facial_hair=remove_facial_hair, device=device)
+    return completed(steps).recipe
 
 
-def from_photo(photos, *, face=None, remove_makeup=False, remove_facial_hair=False, device="auto"):
-    photos = [photos] if isinstance(photos, str | os.PathLike | Source) else photos
-    steps = fit_photos([p if isinstance(p, Source) else Source(p, face) for p in photos], device=device)
-    while True:
-        try:
-            next(steps)
-        except StopIteration as end:
-            return end.value.recipe
+def fit_photos(
+    sources: Sequence[Source], *, remove_makeup: bool = False, remove_facial_hair: bool = False, device: str = "auto"
+) -> Generator[Progress, None, PhotoHead]:
+    """`from_photo` in short steps, with each photo's camera."""
+    if not 1 <= len(sources) <= MAX_PHOTOS:
+        raise HeadwrightError(f"give from 1 to {MAX_PHOTOS} photos of the person, not {len(sources)}")
+    shares = iter(np.linspace(0, 1, 3 * len(sources) + 3, endpoint=False).tolist())
+    looks = []
+    for source in sources:
+        yield Progress(next(shares), "Finding the face")
+        looks.append(look_at(source, device))
+    yield Progress(next(shares), "Fitting the shape")
+    labels = combined([look.labels for look in looks])
+    fit = _fitted(looks, labels)
+
+    textures = []
+    for look, posed in zip(looks, fit.views, strict=True):
+        yield Progress(next(shares), "Unwrapping the skin")
+        textures.append(_unwrapped(look, posed))
+    tone, iris_color = _colours(looks, textures, labels)
+    for k, (look, posed) in enumerate(zip(looks, fit.views, strict=True)):
+        yield Progress(next(shares), "Taking out the light")
+        textures[k] = at_rest(normalise(textures[k], tone, device), posed.smile, look.eyes_open)
+
+    yield Progress(next(shares), "Reading the coloring")
+    texture = blended(textures, fit.views)
+    if remove_makeup:
+        texture = without_makeup(texture, device)
+    if remove_facial_hair:
+        texture, labels = without_facial_hair(texture, device), replace(labels, facial_hair=0.0)
+    colouring = estimate_colouring(texture, labels, device) | ({"facial_hair": 0.0} if remove_facial_hair else {})
+    code = fit.identity[: CODE_SIZES["shape_code"]].clip(-MAX_CODE, MAX_CODE).round(4)
+    person = {"age": labels.age, "gender": labels.gender, "ancestry": labels.ancestry, "iris_color": iris_color}
+
+    yield Progress(next(shares), "Matching the generated skin")
+    anchor = invert(texture, Recipe(**person, **colouring, shape_code=code), device)
+    # One seed stands for the whole person, so that going back to it brings back both halves.
+    anchor = anchor.replace(seed=anchor.skin_seed, shape_code=code, skin_code=anchor.skin_code)
+    recipe = anchor.with_likeness(Likeness(_capture(fit, texture), anchor))
+    return PhotoHead(recipe, tuple(_view(source, posed) for source, posed in zip(sources, fit.views, strict=True)))
+
+
+def raw_texture(path: str | os.PathLike[str], device: str = "auto") -> Texture:
+    """One photo in the head's UV layout, with its light still in it."""
+    look = look_at(Source(path), device)
+    return _unwrapped(look, _fitted([look], look.labels).views[0])
+
+
+def _fitted(looks: Sequence[Look], labels: Labels) -> Fit:
+    return fit_head([look.sighting for look in looks], average_head(labels.age, labels.gender, labels.ancestry))
+
+
+def _unwrapped(look: Look, posed: Posed) -> Texture:
+    texture = unwrap(look.photo.pixels, posed, look.mask)
+    if texture.confidence.mean() < 0.02:  # a whole frontal face is about 0.2 of the map
+        raise HeadwrightError(f"too little of the face shows in {look.photo.name!r}; it is covered or cut off")
+    return texture
+
+
+def _colours(looks: Sequence[Look], textures: Sequence[Texture], labels: Labels) -> tuple[np.ndarray, float | None]:
+    """The skin's sRGB albedo and the `iris_color`, from the photos that are in colour if any is."""
+    greys, tones, irises = [is_greyscale(look.photo) for look in looks], [], []
+    for look, texture, grey in zip(looks, textures, greys, strict=True):
+        if all(greys) or not grey:
+            eyes = eye_colours(look.photo.pixels, look.eyes.irises, look.eyes.lids)
+            tones.append(albedo_colour(skin_colour(texture), labels, eyes.sclera, grey))
+            irises += [] if eyes.iris_color is None else [eyes.iris_color]
+    return np.mean(tones, 0), round(float(np.median(irises)), 3) if irises else None
+
+
+def _capture(fit: Fit, texture: Texture) -> Capture:
+    seen = cv2.resize(texture.confidence, (TEXTURE_SIZE // 2,) * 2, interpolation=cv2.INTER_AREA)
+    albedo, seen = (np.asarray(cv2.convertScaleAbs(plane, alpha=255), np.uint8) for plane in (texture.colour, seen))
+    return Capture.of(fit.vertices, albedo, seen)
+
+
+def _view(source: Source, posed: Posed) -> View:
+    places = ((posed.landmarks + 0.5) / posed.camera.size).tolist()
+    return View(source, posed.camera, {name: tuple(places[number]) for name, number in HANDLE_LANDMARKS.items()})

@@ -6,11 +6,11 @@ import numpy as np
 
 from .. import landmark_ids as ids
 from ..asset import Bytes, Floats
+from ..template import load_template
 from .fit_model import UNITS, cage_model, on_landmarks
 from .geometry import Index
 from .iris import Eyes, find_eyes
 from .landmarks import Region, landmarks_in, region_around
-from ..template import load_template
 
 _ZOOMS = (0.95, 1.05)
 

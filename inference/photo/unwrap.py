@@ -1,7 +1,6 @@
-"""Takes a photo into the head's UV layout, and joins several."""
+"""Takes a photo into the head's UV layout."""
 
 import functools
-from collections.abc import Sequence
 
 import cv2
 import numpy as np
@@ -11,6 +10,7 @@ from ..skin.atlas import field
 from ..skin.planes import blurred, resized, step
 from .fit import Posed
 from .geometry import vertex_normals
+from .occlusion import Mask
 from .raster import interpolate, rasterise
 from .surface import GRID, on_texels, outer_triangles
 from .types import TEXTURE_SIZE, Texture
@@ -20,7 +20,7 @@ _DEPTH_SLACK = 0.003  # metres behind the nearest surface that still count as se
 _TEXELS_IN_A_METRE = 3300  # on the face; a sharper photo is reduced first, or it would alias
 
 
-def unwrap(pixels: Bytes, posed: Posed, mask: "Mask | None") -> Texture:
+def unwrap(pixels: Bytes, posed: Posed, mask: Mask) -> Texture:
     normals = vertex_normals(posed.surface, outer_triangles())
     rays = posed.camera.view(posed.surface)
     facing = -(normals @ posed.camera.rotation.T * rays).sum(1) / np.linalg.norm(rays, axis=1)
@@ -31,10 +31,9 @@ def unwrap(pixels: Bytes, posed: Posed, mask: "Mask | None") -> Texture:
     margin = 0.002 * posed.pose.scale
     inside = step(np.minimum(np.minimum(x, width - 1 - x), np.minimum(y, height - 1 - y)), 0, margin)
     confidence = step(facing, 0.12, 0.45) * inside * _unhidden(posed, x, y, depth) * _well_placed()
-    if mask:
-        to_mask = cv2.invertAffineTransform(mask.region.to_image(len(mask.probability))).astype(np.float32)
-        across, down = (row[0] * x + row[1] * y + row[2] for row in to_mask)
-        confidence *= step(cv2.remap(mask.probability, across, down, cv2.INTER_LINEAR), 0.5, 0.9)
+    to_mask = cv2.invertAffineTransform(mask.region.to_image(len(mask.probability))).astype(np.float32)
+    across, down = (row[0] * x + row[1] * y + row[2] for row in to_mask)
+    confidence *= step(cv2.remap(mask.probability, across, down, cv2.INTER_LINEAR), 0.5, 0.9)
     confidence = np.minimum(confidence, blurred(cv2.erode(confidence, np.ones((3, 3))), 1.0))
     colour = _sampled(pixels, resized(x, TEXTURE_SIZE), resized(y, TEXTURE_SIZE), posed)
     small = cv2.resize(maps[..., 4:], (TEXTURE_SIZE // 4,) * 2, interpolation=cv2.INTER_AREA)
@@ -57,7 +56,9 @@ def _unhidden(posed: Posed, x: Floats, y: Floats, depth: Floats) -> Floats:
     zoom = np.float32(_DEPTH_SIZE / span)
     points = np.c_[(posed.places[:, :2] - low) * zoom, posed.places[:, 2]]
     nearest, weights = rasterise(points, outer_triangles(), _DEPTH_SIZE)
-    front = np.where(nearest < 0, points[:, 2].max(), interpolate(points[:, 2:], outer_triangles(), nearest, weights)[..., 0])
+    front = np.where(
+        nearest < 0, points[:, 2].max(), interpolate(points[:, 2:], outer_triangles(), nearest, weights)[..., 0]
+    )
     front = cv2.erode(front.astype(np.float32), np.ones((3, 3)))
     front = cv2.remap(front, (x - low[0]) * zoom - 0.5, (y - low[1]) * zoom - 0.5, cv2.INTER_LINEAR)
     return step(depth - front, 3 * _DEPTH_SLACK, 1.5 * _DEPTH_SLACK)

@@ -115,7 +115,9 @@ def _prepared(likeness: Likeness, size: int, device: str, draft: bool) -> _Photo
     skin = resized(spread_out(resized(grey, _BROAD)[None], resized(plain * (1 - hairy), _BROAD) ** 2)[0], size)
     contrast = np.maximum(skin - _hair_colour(anchor)[1], 0.45 * skin) + _DARKEST
     hair = hairy * ((0.92 * skin - grey) / contrast).clip(0, 1)
-    lines = np.log(grey * plain + 1e-4) - np.log(plain * blurred(grey * plain, size / 150) / (blurred(plain, size / 150) + 1e-4) + 1e-4)
+    lines = np.log(grey * plain + 1e-4) - np.log(
+        plain * blurred(grey * plain, size / 150) / (blurred(plain, size / 150) + 1e-4) + 1e-4
+    )
     return _Photo(colour, seen, bare, layers.wrinkles, match, hair, lines * plain * (1 - hairy))
 
 

@@ -26,8 +26,8 @@ SIZE = 384
 _SKIN_SIZE = 768
 _SPAN = 0.3  # metres across the picture
 _FRONT_ON = np.array([[1.0, 0, 0], [0, 0, -1], [0, 1, 0]])
-_SMILE = {"mouthSmile": 1.6, "cheekSquint": 3.0, "eyeSquint": 2.0}
-_GRIN = {"mouthUpperUp": 1.0, "mouthLowerDown": 1.0, "jawOpen": 0.3}
+_SMILE = {"mouthSmile": 4.0, "cheekSquint": 3.0, "eyeSquint": 2.0}
+_GRIN = {"mouthUpperUp": 2.5, "mouthLowerDown": 1.5, "jawOpen": 0.3}
 
 
 @dataclass(frozen=True)
@@ -90,14 +90,18 @@ def photograph(person: Person, expression: Array, pose: Pose, rng: np.random.Gen
     hit, weights = shown[nearest[covered]], weights[covered]
     place, normal = (np.einsum("pk,pkc->pc", weights, values[triangles[hit]]) for values in (points, normals))
 
-    colour = np.float32([(0, 0, 0), (0.08, 0.02, 0.02), (0.4, 0.37, 0.35), (0.4, 0.37, 0.35), (0.5, 0.46, 0.38)])[kinds[hit]]
+    colour = np.float32([(0, 0, 0), (0.08, 0.02, 0.02), (0.4, 0.37, 0.35), (0.4, 0.37, 0.35), (0.5, 0.46, 0.38)])[
+        kinds[hit]
+    ]
     on_skin = kinds[hit] == 0
     texels = np.einsum("pk,pkc->pc", weights[on_skin], corner_places()[hit[on_skin]]) * _SKIN_SIZE
     colour[on_skin] = person.skin[tuple(texels.astype(int).clip(0, _SKIN_SIZE - 1).T[::-1])]
     gaze = np.array([0, -1.0, 0]) + rng.choice([0, 0.7]) * (np.array([0, 1.0, 0]) - pose.rotation[2])
     for kind, name in enumerate(_PARTS[:2], 2):
         ball, in_eye = still.parts[name], kinds[hit] == kind
-        off_axis = np.linalg.norm(np.cross(place[in_eye] - (ball.min(0) + ball.max(0)) / 2, gaze / np.linalg.norm(gaze)), axis=1)
+        off_axis = np.linalg.norm(
+            np.cross(place[in_eye] - (ball.min(0) + ball.max(0)) / 2, gaze / np.linalg.norm(gaze)), axis=1
+        )
         colour[in_eye] *= np.interp(off_axis, (0.002, 0.0024, 0.0055, 0.0063), (0.01, 0.1, 0.06, 1))[:, None]
 
     normal = normal @ pose.rotation.T

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...inference.errors import HeadwrightError
 from ...inference.photo.pipeline import raw_texture
-from ...inference.photo.types import TEXTURE_SIZE, Texture
+from ...inference.photo.types import Texture
 from ...inference.weights import WEIGHTS
 from ..sources import cached
 
