@@ -86,7 +86,7 @@ def eyes(iris, radius=12, opening=0.85):
 
 
 @pytest.mark.parametrize(
-    ("iris", "control"), [((70, 92, 115), 0.0), ((80, 80, 60), 0.4), ((70, 42, 28), 0.8), ((28, 21, 20), 1.0)]
+    ("iris", "control"), [((70, 92, 115), 0.0), ((88, 92, 62), 0.4), ((70, 42, 28), 0.8), ((28, 21, 20), 1.0)]
 )
 def test_iris_colours(iris, control):
     found = eye_colours(*eyes(iris))

@@ -16,16 +16,17 @@ _LEAST_OPENING = 0.55  # between the lids, in iris radii
 _LEAST_SAMPLES = 30
 _LEAST_CONTRAST = 1.5  # of the white over the iris; below it the eye is a blur, or behind dark glasses
 _USUAL_WHITE = np.array([0.40, 0.33, 0.30], np.float32)  # linear, in a well-exposed photo
-# The `_look` of irises in photographs, from blue to dark brown. The cornea mirrors the room, so they are greyer
-# than the albedos that the control gives.
+# The `_look` of our own irises, from blue to dark brown, as rendered under the studio lighting.
 _LOOKS = np.array(
     [
-        (-2.3, -2.4, -2.7, -2.9, -3.3, -3.9),
-        (-0.3, 0.1, 0.4, 0.72, 0.8, 0.4),
-        (0.0, 0.02, 0.06, 0.02, -0.12, -0.12),
+        (-2.06, -2.09, -2.38, -2.73, -3.43, -4.01),
+        (-0.48, 0.08, 0.68, 1.1, 1.23, 0.64),
+        (0.02, 0.04, 0.26, 0.11, -0.04, -0.11),
     ]
 )
-_TOLERANCE = np.array([0.4, 0.22, 0.12])
+_VIVIDNESS = np.array([1.0, 1.3, 1.0])  # ours are more colourful than those in photos
+_TOLERANCE = np.array([0.3, 0.3, 0.08])
+_COOL = ((-3.6, -2.9), (-0.3, 0.2))  # at these lightnesses, an iris less warm than this is blue or grey, though dim
 _BLACKISH = -3.6  # the hue of an iris this dark is that of what it mirrors
 
 
@@ -45,9 +46,12 @@ def eye_colours(pixels: Bytes, irises: Floats, lids: Floats) -> EyeColours:
     if max(np.ptp(colour) / colour.max() for colour in (iris, white)) < 0.02:  # monochrome: every iris is grey
         return EyeColours(None, linear_to_srgb(white))
     # Whites differ between people and lie in shadow, so they tell only part of the light.
-    look = _look(iris * ((_USUAL_WHITE / white) ** 0.6).clip(0.5, 3))
+    look = _look(iris * ((_USUAL_WHITE / white) ** 0.6).clip(0.5, 3)) * _VIVIDNESS
     if look[0] < _BLACKISH:
         look[1] = max(look[1], _LOOKS[1, -1])
+    elif look[1] < np.interp(look[0], *_COOL):
+        look[0] = _LOOKS[0, 1]
+    look[2] = max(look[2], _LOOKS[2].min())  # a pink cast says nothing more
     stops = np.linspace(0, 1, 21)
     looks = np.array([np.interp(stops, np.linspace(0, 1, len(row)), row) for row in _LOOKS]).T
     return EyeColours(
