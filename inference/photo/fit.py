@@ -22,7 +22,7 @@ from .types import Camera
 # Metres.
 _PIN_TOLERANCE, _EDGE_TOLERANCE = 0.0002, 0.0008
 _PIN_REACH, _SNAP_REACH = 0.014, 0.007
-_SNAPPED = np.unique([*np.ravel(ids.EYE_OUTLINES), *np.ravel([ids.UPPER_LIP, ids.LOWER_LIP]), *ids.NOSE_BASE])
+_SNAPPED = np.unique([*np.ravel(ids.EYE_OUTLINES), *ids.UPPER_LIP[-1], *ids.LOWER_LIP[-1], *ids.NOSE_BASE])
 
 
 @dataclass(frozen=True)
@@ -160,9 +160,10 @@ def _posed(model: _Model, identity: Array, sighting: Sighting, pose: Pose, own: 
     facing = -(points_on(vertex_normals(surface, outer_triangles()), *landmarks) @ camera.rotation[2])
     snapped = np.union1d(_SNAPPED[facing[_SNAPPED] > -0.5], pinned).astype(int)
     places[:, :2] += gaussian_warp(points[snapped], misses[snapped, :2], _SNAP_REACH, 0.02, surface)
-    if edges:
-        corners, weights, outward, found, clarity = map(
-            np.concatenate, zip(*(vars(e).values() for e in edges), strict=True)
+    if edges := [edge for edge in edges if not edge.is_colour]:
+        corners, weights, outward, found, clarity = (
+            np.concatenate([getattr(edge, name) for edge in edges])
+            for name in ("corners", "weights", "outward", "places", "clarity")
         )
         off = ((found - points_on(places, corners, weights)[:, :2]) * outward).sum(1, keepdims=True) * outward
         slack = 0.05 / (clarity**2 + 1e-4)

@@ -1,5 +1,7 @@
 """Finds the lips' borders and their line of contact in a photo. The landmark network gives everyone average lips."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from .. import landmark_ids as ids
@@ -33,7 +35,7 @@ def lip_edges(picture: Picture, surface: Floats, pose: Pose) -> list[Edge]:
         lip = picture.profiles((places[border] + places[contact]) / 2, outward, 0.001)[2:-2].mean((0, 1)) * _EMPHASIS
         to_skin = np.median(profiles[:, -1], 0) - lip
         leaving = np.gradient(profiles @ to_skin / (np.linalg.norm(to_skin) + 4), 1000 * _REACH * STEPS, axis=1).clip(0)
-        edges.append(edge(border, places[border], outward, leaving / (leaving + 4)))
+        edges.append(replace(edge(border, places[border], outward, leaving / (leaving + 4)), is_colour=True))
 
     upper, lower = (contact for _, contact in rings)
     if (points[upper, 2] - points[lower, 2]).mean() < _CLOSED:

@@ -15,6 +15,7 @@ from .blending import blended
 from .colouring import albedo_colour, estimate_colouring, eye_colours
 from .cosmetics import without_facial_hair, without_makeup
 from .faces import is_greyscale
+from .finishing import as_albedo, with_whole_lips
 from .fit import Fit, Posed, fit_head
 from .fit_model import average_head
 from .handles import HANDLE_LANDMARKS
@@ -73,10 +74,10 @@ def fit_photos(
     tone, iris_color = _colours(looks, textures, labels)
     for k, (look, posed) in enumerate(zip(looks, fit.views, strict=True)):
         yield Progress(next(shares), "Taking out the light")
-        textures[k] = at_rest(normalise(textures[k], tone, device), posed.smile, look.eyes_open)
+        textures[k] = at_rest(as_albedo(normalise(textures[k], tone, device), tone), posed.smile, look.eyes_open)
 
     yield Progress(next(shares), "Reading the coloring")
-    texture = blended(textures, fit.views)
+    texture = with_whole_lips(blended(textures, fit.views))
     if remove_makeup:
         texture = without_makeup(texture, device)
     if remove_facial_hair:

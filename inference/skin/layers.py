@@ -24,6 +24,7 @@ class Layers:
     wrinkles: Wrinkles
     brows: tuple[Floats, Floats]
     beard: tuple[Floats, Floats] | None
+    openness: Floats | float = 1.0  # a factor on the specular level
 
 
 def build_layers(recipe: Recipe, size: int, device: str, draft: bool) -> Layers:

@@ -36,6 +36,7 @@ class _Photo:
     wrinkles: Wrinkles  # the anchor's
     match: Floats  # (3, _BROAD, _BROAD) the logarithm of what takes the generated skin to the photo's at their border
     hair: Floats  # (S, S) how much of each texel is brow or beard
+    openness: Floats  # (S, S) below 1 where the photo is darker than its skin: hair and hollows reflect little
     lines: Floats  # (S, S) the logarithm of the photo's own wrinkles and roughness
 
 
@@ -62,7 +63,8 @@ def under_photo(recipe: Recipe, likeness: Likeness, layers: Layers, device: str)
     pigmented, white = (depth * (1 - shown[window]) for depth in layers.brows)
     pairs = zip(vars(layers.wrinkles).values(), vars(photo.wrinkles).values(), strict=True)
     wrinkles = Wrinkles(*(now - 0.6 * resized(shown, len(now)) * np.minimum(now, then) for now, then in pairs))
-    return replace(layers, brows=(pigmented + (shown * photo.hair)[window], white), wrinkles=wrinkles)
+    brows = pigmented + 1.5 * (shown * photo.hair)[window], white
+    return replace(layers, brows=brows, wrinkles=wrinkles, openness=1 - shown * (1 - photo.openness))
 
 
 def _strength(recipe: Recipe, anchor: Recipe, size: int) -> Floats:
@@ -115,10 +117,11 @@ def _prepared(likeness: Likeness, size: int, device: str, draft: bool) -> _Photo
     skin = resized(spread_out(resized(grey, _BROAD)[None], resized(plain * (1 - hairy), _BROAD) ** 2)[0], size)
     contrast = np.maximum(skin - _hair_colour(anchor)[1], 0.45 * skin) + _DARKEST
     hair = hairy * ((0.92 * skin - grey) / contrast).clip(0, 1)
+    openness = (grey * seen.sum() / ((grey * seen).sum() + 1e-6)).clip(0, 1) ** 2.5
     lines = np.log(grey * plain + 1e-4) - np.log(
         plain * blurred(grey * plain, size / 150) / (blurred(plain, size / 150) + 1e-4) + 1e-4
     )
-    return _Photo(colour, seen, bare, layers.wrinkles, match, hair, lines * plain * (1 - hairy))
+    return _Photo(colour, seen, bare, layers.wrinkles, match, hair, openness, lines * plain * (1 - hairy))
 
 
 @functools.cache

@@ -91,6 +91,7 @@ def shine_maps(recipe: Recipe, layers: Layers, fine: Floats) -> tuple[Bytes, Byt
     for window, hair in (brow_window(size), layers.brows), (beard_window(size), layers.beard):
         if hair:
             paint(maps[:, *window], (0.06, 0.65), 1 - np.exp(-1.5 * blurred(hair[0] + hair[1], 1.0)))
+    maps[0] *= layers.openness
     for texels in cavities(size):
         np.copyto(maps, np.array([0.4, 0.2], np.float32)[:, None, None], where=texels)
     return np.asarray(cv2.convertScaleAbs(maps[0], alpha=255)), np.asarray(cv2.convertScaleAbs(maps[1], alpha=255))

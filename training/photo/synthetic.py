@@ -85,7 +85,7 @@ def photograph(person: Person, expression: Array, pose: Pose, rng: np.random.Gen
     normals = vertex_normals(points, triangles)
     camera = pose.camera((SIZE, SIZE))
     shown = np.flatnonzero(((normals @ pose.rotation[2])[triangles] < 0.3).any(1))
-    nearest, weights = rasterise(camera.project(points) + [0.5, 0.5, 0], triangles[shown], SIZE)
+    nearest, weights = rasterise(camera.project(points) + np.array([0.5, 0.5, 0]), triangles[shown], SIZE)
     covered = nearest >= 0
     hit, weights = shown[nearest[covered]], weights[covered]
     place, normal = (np.einsum("pk,pkc->pc", weights, values[triangles[hit]]) for values in (points, normals))
