@@ -31,17 +31,10 @@ def albedo_colour(seen: Floats, labels: Labels, sclera: Floats | None, greyscale
     A colour that skin can have is kept. Skin is made lighter only as far as the eyes show the photo to be dark.
     """
     tone, spread = usual(labels, "skin_tone")
-    linear = to_linear(np.clip(seen, 0.02, 1))
-    luminance = float(linear @ LUMINANCE)
-    if sclera is not None:
-        # The further out the white, the surer that the photo is to blame, and the nearer to a usual white it is taken.
-        white = max(float(to_linear(sclera) @ LUMINANCE), 1e-3)
-        exposed = luminance * (np.clip(white, *_WHITES) / white) ** 1.4
-        darkish, fairish = _luminance(tone + spread), _luminance(tone - spread)
-        luminance = float(np.clip(exposed, min(luminance, fairish), max(luminance, darkish)))
-    palest = _luminance(tone - 2 * spread)
-    luminance = min(luminance, (luminance * palest) ** 0.5)
-    lightness, a, b = _lab(linear_to_srgb((linear * luminance / (linear @ LUMINANCE)).clip(0, 1)))
+    as_seen, exposed = _lab(seen), _lab(_well_exposed(seen, sclera, tone, spread))
+    lightness, (_, a, b) = exposed[0], max(as_seen, exposed)  # highlights are pale already: darker must not be greyer
+    if greyscale:  # monochrome prints show skin lighter than it is
+        lightness = min(lightness, (lightness + tone_lab(tone, 0)[0]) / 2)
     if lightness > _LIGHTEST - 5:
         lightness = _LIGHTEST - 5 + 5 * np.tanh((lightness - _LIGHTEST + 5) / 5)
     lightness = max(lightness, _DARKEST)
@@ -74,6 +67,24 @@ def tone_controls(colour: Floats) -> dict[str, float]:
     tone, undertones = _tone_at(lightness), np.linspace(-1, 1, 41)
     misses = [np.hypot(*np.subtract(tone_lab(tone, undertone)[1:], chroma)) for undertone in undertones]
     return {"skin_tone": tone, "undertone": float(undertones[np.argmin(misses)])}
+
+
+def _well_exposed(seen: Floats, sclera: Floats | None, tone: float, spread: float) -> Floats:
+    """The sRGB that skin would have in a usual exposure, if such people's `skin_tone` has this mean and spread."""
+    linear = to_linear(np.clip(seen, 0.02, 1))
+    luminance = float(linear @ LUMINANCE)
+    if sclera is not None:
+        # The further out the white, the surer that the photo is to blame, and the nearer to a usual white it is taken.
+        white = max(float(to_linear(sclera) @ LUMINANCE), 1e-3)
+        exposed = luminance * (np.clip(white, *_WHITES) / white) ** 1.4
+        darkish, fairish = _luminance(tone + spread), _luminance(tone - spread)
+        luminance = float(np.clip(exposed, min(luminance, fairish), max(luminance, darkish)))
+    # Light skin is never vivid: that is darker skin in strong light.
+    lightness, a, b = _lab(seen)
+    vivid = np.hypot(a, b) / np.hypot(*tone_lab(_tone_at(lightness), 0)[1:]) / np.exp(_CHROMA_ROOM[1])
+    luminance = max(luminance / max(vivid, 1.0) ** 1.2, min(luminance, _luminance(tone)))
+    luminance = min(luminance, (luminance * _luminance(tone - 2 * spread)) ** 0.5)
+    return linear_to_srgb((linear * luminance / (linear @ LUMINANCE)).clip(0, 1))
 
 
 def _tone_at(lightness: float) -> float:
