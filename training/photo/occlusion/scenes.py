@@ -25,7 +25,7 @@ KINDS = {
     "fringe": 0.13,
     "strands": 0.25,
     "hat": 0.07,
-    "hand": 0.14,
+    "hand": 0.17,
     "thing": 0.08,
 }
 _DRAWN = {
@@ -68,9 +68,9 @@ def scene(frame: Frame, kinds: Sequence[str], donors: Sequence[Frame], rng: Rand
         picture = mixed(backdrop, picture, blurred(np.float32(kept), rng.uniform(0.5, 1.1)))
         label %= OUTSIDE
 
-    cover = np.zeros((SIZE, SIZE), np.float32)
+    bare, cover = picture, np.zeros((SIZE, SIZE), np.float32)
     for kind in kinds:
-        for layer in _layers(kind, points, skin, donors, rng):
+        for layer in _layers(kind, bare, points, donors, rng):
             if layer.shadow:
                 picture = _darkened(picture, layer.shadow * _cast(layer.alpha, rng))
             picture = mixed(picture, layer.colour, layer.alpha)
@@ -82,9 +82,9 @@ def scene(frame: Frame, kinds: Sequence[str], donors: Sequence[Frame], rng: Rand
     return Scene(_photographed(picture, rng), points, label, hidden)
 
 
-def _layers(kind: str, points: Floats, skin: Floats, donors: Sequence[Frame], rng: Random) -> list[Layer]:
+def _layers(kind: str, bare: Floats, points: Floats, donors: Sequence[Frame], rng: Random) -> list[Layer]:
     if kind == "hand":
-        return things.hand(points, skin, rng)
+        return things.hand(bare, points, rng)
     if kind == "real hair":
         # All that is not skin in another photograph, lowered and narrowed so that it covers part of this face.
         shift = np.array([rng.normal(0, 12), rng.uniform(0, 45)])

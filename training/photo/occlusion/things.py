@@ -24,8 +24,8 @@ from .layers import (
 )
 
 
-def hand(points: Floats, skin: Floats, rng: Random) -> list[Layer]:
-    """In the face's own `skin` colour, reaching in from below or from the side."""
+def hand(picture: Floats, points: Floats, rng: Random) -> list[Layer]:
+    """Covered in a patch of the face's own cheek, reaching in from below or from the side."""
     target = points[ids.OUTLINE[rng.integers(7, 30)]]
     target = target + rng.uniform(0, 0.8) * (points[ids.NOSE_TIP] - target)
     heading = -np.pi / 2 + rng.normal(0, 0.5) + 0.008 * (points[ids.NOSE_TIP, 0] - target[0])
@@ -59,8 +59,14 @@ def hand(points: Floats, skin: Floats, rng: Random) -> list[Layer]:
     light = 1 - rng.uniform(0.2, 0.55) * (1 - height) + slope - rng.uniform(0, 0.4) * blurred(coverage(creases), 0.7)
     light += 0.07 * noise(rng, 9) + 0.02 * noise(rng, 90)
     light = light.clip(0.1).astype(np.float32)
-    tone = skin * rng.uniform(0.85, 1.2) * rng.normal(1, 0.025, 3)
-    colour = cv2.merge([float(channel) * light**power for channel, power in zip(tone, (0.85, 1.1, 1.2), strict=True)])
+    x, y = points[max((50, 280), key=lambda cheek: abs(points[cheek, 0] - points[ids.NOSE_TIP, 0]))]
+    cheek = cv2.getRectSubPix(picture, (22, 22), (float(x), float(y) + 4))
+    onto = cv2.getRotationMatrix2D((0, 0), np.degrees(heading), rng.uniform(1, 2.5))
+    skin = cv2.warpAffine(cheek, onto, picture.shape[:2], borderMode=cv2.BORDER_REFLECT)
+    tone = cheek.mean((0, 1))
+    skin = mixed(flat(tone), skin, np.full_like(light, rng.uniform(0.2, 0.8)))
+    gains = rng.uniform(0.9, 1.25) * rng.normal(1, 0.02, 3)
+    colour = skin * cv2.merge([float(gain) * light**power for gain, power in zip(gains, (0.85, 1.1, 1.2), strict=True)])
     nail = any_colour(rng) if rng.random() < 0.2 else tone * 0.75 + 55
     colour = mixed(colour, shaded(nail, light), coverage(nails) * np.float32(rng.random()))
     return [Layer(colour, blurred(coverage(whole), rng.uniform(0.4, 1.1)), shadow=rng.uniform(0.15, 0.6))]
