@@ -19,6 +19,7 @@ from .surface import at_vertices, outer_triangles
 
 _FACE_SECTORS, _NOSE_SECTORS = 120, 40  # each has at most one point
 _FACE_REACH, _NOSE_REACH = 0.008, 0.004  # metres
+_FACE_TRUST = 0.45  # hair, beards and shadows make edges near the face's, and neighbouring points err together
 _CLEAR_EDGE = 3.0  # Lab units in a millimetre
 
 
@@ -40,7 +41,7 @@ def face_outline(picture: Picture, surface: Floats, pose: Pose) -> list[Edge]:
     inner = np.pad(np.maximum.accumulate(change, 1), ((0, 0), (5, 0)))[:, :-5]
     steps, clarity = best_steps(change / (change + _CLEAR_EDGE + 2 * inner), np.diff(sectors))
     found = places + outward * (pose.scale * _FACE_REACH * steps[:, None])
-    return [Edge(corners[kept], weights[kept], outward, found, clarity)]
+    return [Edge(corners[kept], weights[kept], outward, found, _FACE_TRUST * clarity)]
 
 
 def nose_outline(picture: Picture, surface: Floats, pose: Pose) -> list[Edge]:

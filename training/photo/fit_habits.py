@@ -22,7 +22,7 @@ from .real_faces import real_faces
 from .sittings import Shot, sittings
 
 _MODES = 30
-_CAUTION = 3.0  # what is left of the errors still goes together, and real photographs are harder than ours
+_CAUTION = 5.5  # what is left of the errors still goes together, and real photographs are harder than ours
 _LOST = 0.01  # metres of mean error, beyond which the network has lost the face
 _GRIN_GAP = 0.009  # metres between the lips in a smile of size 1
 _FRONTAL = len(YAWS) // 2
@@ -128,8 +128,7 @@ def main() -> None:
     options = parser.parse_args()
     shots = [shot for one in sittings(options.data, range(options.people)) for shot in one.shots]
     habits, faces = network_habits(shots), real_faces(options.data)
-    for _ in range(2):  # the poses are better once smiles are known
-        habits = with_real_faces(habits, faces)
+    habits = with_real_faces(with_real_faces(habits, faces[::5]), faces)  # the poses are better once smiles are known
     np.savez_compressed(WEIGHTS / HABITS_FILE, **{name: rows.astype(np.float16) for name, rows in vars(habits).items()})
 
 

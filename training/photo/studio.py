@@ -26,7 +26,7 @@ class Sitter:
 
 
 def sitters(data: Path, held_out: bool) -> list[Sitter]:
-    """One half. Everyone with other views is held out, and each ethnicity and gender is split as evenly as that allows."""
+    """One half. Everyone with other views is held out, and each ethnicity and gender is split about evenly."""
     folder = data / "studio"
     everyone = [
         Sitter(row["id"], float(row["age"] or 0) or None, float(row["gender"] == "male"), row["ethnicity"], folder)
