@@ -32,12 +32,12 @@ def hair_controls(texture: Texture, bare: Floats, recipe: Recipe, labels: Labels
 
     # Each hypothesis is one texel of a row: the brows at each fullness, then the jaw at each length of beard.
     under = np.r_[[_mean(skin, brows)] * len(_FULLNESS), [_mean(skin, jaw)] * len(_BEARDS)].T[:, None]
-    beard = sum(_on_canvas(beard_hair(recipe.replace(facial_hair=1), _SIZE), beard_window(_SIZE)))
+    beard = np.add(*_on_canvas(beard_hair(recipe.replace(facial_hair=1), _SIZE), beard_window(_SIZE)))
     beards = _mean(beard, jaw) * _BEARDS**1.15
     painted = np.empty((len(_GRAYING), len(_COLOURS), len(_REDNESS), under.shape[-1], 3), np.float32)
     for g, graying in enumerate(_GRAYING):
         own = _on_canvas(brow_hair(recipe.replace(graying=graying), 2 * _SIZE), brow_window(2 * _SIZE))
-        core, white = _brow_core(-sum(own)[..., None] * np.float32([1, 0, 0])), min(1.0, 1.1 * graying)
+        core, white = _brow_core(-np.dstack([np.add(*own)] * 3)), min(1.0, 1.1 * graying)
         pigmented, grey = (
             np.r_[_mean(depth, core) * np.exp(_FULLNESS_SPREAD * _FULLNESS), share * beards][None].astype(np.float32)
             for depth, share in zip(own, (1 - white, white), strict=True)

@@ -22,6 +22,8 @@ AGE, GENDER, BEARD, SHARES = 0, 1, 2, slice(3, 3 + len(ANCESTRIES))
 _SIDE = 3.3  # of the crop, in the landmarks' root-mean-square radius, which a turn of the head does not change
 _ZOOMS = (0.94, 1.0, 1.07)
 VIEWS = 2 * len(_ZOOMS)
+# The network saw hardly anyone under twenty, and reads the young as older than they are.
+_READ_AGES, _AGES = (20, 30, 50, 80), (16, 26, 50, 80)
 _LEAST_SHARE, _SHARE_STEPS = 0.12, 20
 
 
@@ -38,6 +40,7 @@ class Labels:
 def estimate_labels(pixels: Bytes, landmarks: Floats, device: str = "auto") -> Labels:
     """From an sRGB picture (H, W, 3) and one face's landmarks (468, 3) in its pixels."""
     age, gender, beard, *shares = readings(pixels, landmarks, device)
+    age = float(np.interp(age, _READ_AGES, _AGES))
     odds = np.exp(np.array(shares) - max(shares))
     male = (1 + np.tanh(gender / 2)) / 2
     # A face that is nine in ten a man's is a man's, not a slightly feminine one.

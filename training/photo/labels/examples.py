@@ -6,6 +6,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+import torch
 from sklearn.decomposition import PCA
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import KFold, cross_val_predict
@@ -45,6 +46,20 @@ def load_examples(data: Path) -> Examples:
     return Examples(**np.load(file))
 
 
+def aligned(pixels: Bytes, landmarks: Floats) -> tuple[Bytes, Floats]:
+    """A face's picture and landmarks as `Examples` holds them."""
+    region = face_region(landmarks, MARGIN)
+    to_crop = cv2.invertAffineTransform(region.to_image(STORED_SIZE))
+    placed = np.c_[landmarks[:, :2] @ to_crop[:, :2].T + to_crop[:, 2], landmarks[:, 2] * STORED_SIZE / region.side]
+    return region.crop(pixels, STORED_SIZE), placed.astype(np.float32)
+
+
+def middles(pictures: Bytes) -> torch.Tensor:
+    """The network's input for stored pictures, with no augmentation."""
+    edge = (STORED_SIZE - CROP_SIZE) // 2
+    return torch.from_numpy(pictures[:, edge:-edge, edge:-edge]).permute(0, 3, 1, 2) / 255
+
+
 def _gathered(data: Path) -> Examples:
     photos = fairface(data, held_out=False) + portraits(data)
     found = [(photo, marks) for photo, marks in zip(photos, photo_landmarks(photos)) if not np.isnan(marks).any()]
@@ -68,14 +83,10 @@ def _gathered(data: Path) -> Examples:
 
 
 def _example(photo: Photo, landmarks: Floats) -> tuple[Bytes, Floats, Floats]:
-    pixels, region = read_rgb(photo.path), face_region(landmarks, MARGIN)
+    pixels = read_rgb(photo.path)
     if photo.source == "fairface":
-        seen = photo_features(BACKBONE, [photo])[0]
-    else:
-        seen = features(BACKBONE, [face_region(landmarks).crop(pixels, 196)])[0]
-    to_crop = cv2.invertAffineTransform(region.to_image(STORED_SIZE))
-    placed = np.c_[landmarks[:, :2] @ to_crop[:, :2].T + to_crop[:, 2], landmarks[:, 2] * STORED_SIZE / region.side]
-    return region.crop(pixels, STORED_SIZE), placed.astype(np.float32), seen
+        return *aligned(pixels, landmarks), photo_features(BACKBONE, [photo])[0]
+    return *aligned(pixels, landmarks), features(BACKBONE, [face_region(landmarks).crop(pixels, 196)])[0]
 
 
 def _second_opinion(given: np.ndarray, seen: Floats, is_real: np.ndarray, is_spared: np.ndarray) -> Floats:

@@ -3,7 +3,7 @@
 python -m headwright.training.photo.labels.measure --data DATA
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +13,9 @@ from ....inference.photo.labels import Labels, estimate_labels
 from ...landmarks.measure import photo_landmarks
 from ...photos import Photo, fairface, read_rgb
 from ...sources import data_parser
+from ..sittings import Sitting, sittings
 from ..studio import sitters
+from .views import SPARED, picture_of
 
 # The studio's people named their own groups, and those are broader than ours.
 _STUDIO_GROUPS = {
@@ -53,11 +55,22 @@ def report(name: str, pairs: Sequence[tuple[Photo, Labels]]) -> str:
     )
 
 
+def steadiness(people: Sequence[Sitting]) -> Iterator[str]:
+    """How far the labels of a synthetic person's other shots are from those of the frontal one."""
+    read = [[estimate_labels(picture_of(shot), shot.found) for shot in person.shots] for person in people]
+    for number, name in enumerate(("smiling", "turned", "three-quarter"), 1):
+        pairs = [(shots[0], shots[number]) for shots in read]
+        years, gender = np.mean([(abs(a.age - b.age), abs(a.gender - b.gender)) for a, b in pairs], axis=0)
+        shared = np.mean([sum(min(s, b.ancestry.get(k, 0)) for k, s in a.ancestry.items()) for a, b in pairs])
+        yield f"Synthetic, {name}: age moves by {years:.1f} years, gender by {gender:.2f}, ancestry by {1 - shared:.0%}"
+
+
 def main() -> None:
     parser = data_parser(__doc__)
     parser.add_argument("--every", type=int, default=3, help="take one in this many of FairFace's held-out half")
     arguments = parser.parse_args()
     print(report("Studio", estimates(studio_photos(arguments.data))))
+    print(*steadiness(sittings(arguments.data, SPARED)), sep="\n")
     held_out = estimates(fairface(arguments.data, held_out=True)[:: arguments.every])
     print(report("FairFace", held_out))
     for age in sorted({photo.age for photo, _ in held_out}):

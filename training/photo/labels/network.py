@@ -14,6 +14,7 @@ from .examples import TEACHER_SIZE
 
 PRETRAINED = "timm/mobilenetv3_small_100.lamb_in1k"
 FROZEN = 3  # layers that stay as they are: they work on the largest maps, and cost the most to train
+AGE_MIDDLE, AGE_UNIT = 40.0, 12.0  # the years at which its age is 0, and in a step of 1
 _BLOCKS = ("0.0", "1.0", "1.1", "2.0", "2.1", "2.2", "3.0", "3.1", "4.0", "4.1", "4.2")
 _HALVING = ("0.0", "1.0", "2.0", "4.0")
 _MEAN, _SPREAD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)

@@ -21,23 +21,26 @@ from ....inference.photo.labels import AGE, BEARD, CROP_SIZE, GENDER, LABELS_FIL
 from ....inference.weights import WEIGHTS
 from ...skin.export import to_onnx
 from ...sources import cached, data_parser
+from ..sittings import sittings
 from .augment import augmented, depth_map
-from .examples import STORED_SIZE, Examples, load_examples
-from .network import LabelNetwork, Normed, pretrained
+from .examples import STORED_SIZE, Examples, load_examples, middles
+from .network import AGE_MIDDLE, AGE_UNIT, LabelNetwork, Normed, pretrained
+from .views import TAUGHT, with_views
 
-_BATCH, _RATE = 32, 2e-3
-_AGE_MIDDLE, _AGE_UNIT = 40.0, 12.0  # years
+_BATCH = 32
 
 
 def loss_of(outputs: Tensor, imitation: Tensor, targets: Tensor, teacher: Tensor) -> Tensor:
-    age = functional.smooth_l1_loss(outputs[:, AGE], (targets[:, AGE] - _AGE_MIDDLE) / _AGE_UNIT, beta=0.5)
+    age = functional.smooth_l1_loss(outputs[:, AGE], (targets[:, AGE] - AGE_MIDDLE) / AGE_UNIT, beta=0.5)
     gender = functional.binary_cross_entropy_with_logits(outputs[:, GENDER], targets[:, GENDER])
     beard = functional.mse_loss(outputs[:, BEARD], targets[:, BEARD])
     ancestry = functional.cross_entropy(outputs[:, SHARES], targets[:, SHARES])
     return age + gender + 3 * beard + 0.8 * ancestry + 4 * functional.mse_loss(imitation, teacher)
 
 
-def epochs(network: LabelNetwork, examples: Examples, count: int, checkpoint: Path) -> Iterator[float]:
+def epochs(
+    network: LabelNetwork, examples: Examples, count: int, checkpoint: Path, rate: float = 2e-3
+) -> Iterator[float]:
     """Train, giving each epoch's mean loss."""
     network.to(memory_format=torch.channels_last)
     optimiser = torch.optim.AdamW([p for p in network.parameters() if p.requires_grad], weight_decay=0.05, fused=True)
@@ -54,7 +57,7 @@ def epochs(network: LabelNetwork, examples: Examples, count: int, checkpoint: Pa
         network.train()
         for step, batch in enumerate(batches):
             progress = (epoch + (step + 1) / len(batches)) / count
-            optimiser.param_groups[0]["lr"] = _RATE * min(progress / 0.03, 1) * (1 + math.cos(math.pi * progress)) / 2
+            optimiser.param_groups[0]["lr"] = rate * min(progress / 0.03, 1) * (1 + math.cos(math.pi * progress)) / 2
             crops = [
                 augmented(examples.pictures[i], examples.landmarks[i], depths[i], examples.pictures[other], random)
                 for i, other in zip(batch, random.choice(used, len(batch)), strict=True)
@@ -80,9 +83,8 @@ class Calibrated(nn.Module):
         for layer in list(self.network.modules()):
             if isinstance(layer, Normed):
                 layer.fuse()
-        edge = (STORED_SIZE - CROP_SIZE) // 2
-        crops = torch.from_numpy(examples.pictures[examples.is_spared, edge:-edge, edge:-edge]).permute(0, 3, 1, 2)
-        raw = sum(self.network(view / 255)[0] for view in (crops, crops.flip(3))) / 2
+        crops = middles(examples.pictures[examples.is_spared])
+        raw = (self.network(crops)[0] + self.network(crops.flip(3))[0]) / 2
         truth = torch.from_numpy(examples.targets[examples.is_spared])
 
         def best_gain(loss: nn.Module, columns: int | slice) -> float:
@@ -93,7 +95,9 @@ class Calibrated(nn.Module):
         self.gain, self.offset = torch.ones(SHARES.stop), torch.zeros(SHARES.stop)
         self.gain[GENDER] = best_gain(nn.BCEWithLogitsLoss(), GENDER)
         self.gain[SHARES] = best_gain(nn.CrossEntropyLoss(), SHARES)
-        self.gain[AGE], self.offset[AGE] = _AGE_UNIT, _AGE_MIDDLE
+        # The least error draws everyone towards the middle; ages are spread half-way back to their true range.
+        self.gain[AGE] = (AGE_UNIT * truth[:, AGE].std() / raw[:, AGE].std()).sqrt()
+        self.offset[AGE] = AGE_MIDDLE
         read = raw * self.gain + self.offset
         self.scores = (
             f"age off by {(read - truth)[:, AGE].abs().mean():.1f} years, "
@@ -113,13 +117,21 @@ def export(network: LabelNetwork, examples: Examples, file: Path) -> None:
 def main() -> None:
     parser = data_parser(__doc__)
     parser.add_argument("--epochs", type=int, default=45)
+    parser.add_argument("--view-epochs", type=int, default=14, help="more epochs, with smiling and turned heads")
     parser.add_argument("--out", type=Path, default=WEIGHTS)
     arguments = parser.parse_args()
     torch.manual_seed(0)
     examples, network = load_examples(arguments.data), pretrained()
-    for loss in epochs(network, examples, arguments.epochs, cached("photo_labels.pt")):
-        print(f"loss {loss:.3f}; on spared photographs: {Calibrated(network, examples).scores}", flush=True)
-    export(network, examples, arguments.out / LABELS_FILE)
+
+    def stage(taught: Examples, count: int, checkpoint: str, rate: float) -> None:
+        for loss in epochs(network, taught, count, cached(checkpoint), rate):
+            print(f"loss {loss:.3f}; on spared photographs: {Calibrated(network, examples).scores}", flush=True)
+        export(network, examples, arguments.out / LABELS_FILE)
+
+    stage(examples, arguments.epochs, "photo_labels.pt", 2e-3)
+    # Sittings are made by the product's own fitting, which needs the first stage's weights.
+    turning = with_views(examples, sittings(arguments.data, TAUGHT), network)
+    stage(turning, arguments.view_epochs, "photo_labels_views.pt", 1e-3)
 
 
 if __name__ == "__main__":
