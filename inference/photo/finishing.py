@@ -22,14 +22,17 @@ def as_albedo(texture: Texture, tone: Floats) -> Texture:
     skin = tone.astype(np.float32) ** _GAMMA
     sheen, linear = _SHEEN * skin.min(), cv2.pow(texture.colour, _GAMMA)
     diffuse = cv2.pow(np.maximum(linear - sheen, 0.5 * linear) * (skin / (skin - sheen)), 1 / _GAMMA)
-    shaded = np.exp(_UNDERSIDE * (-texture.normals[..., 2]).clip(0) ** 1.5)
+    above_the_chin = step(field("position", len(texture.normals))[2], 80, 95)  # below, normalising has seen to it
+    shaded = np.exp(_UNDERSIDE * above_the_chin * (-texture.normals[..., 2]).clip(0) ** 1.5)
     return replace(texture, colour=(diffuse * resized(shaded, TEXTURE_SIZE)[..., None]).clip(0, 1))
 
 
-def with_whole_lips(texture: Texture) -> Texture:
+def with_whole_lips(texture: Texture, smiling: bool) -> Texture:
     """The lips' colour goes on round to where they meet. In the photo that strip is hidden, or black with shadow."""
     window, (outer, strip) = _lip_masks()
     colour, confidence = texture.colour.copy(), texture.confidence.copy()
+    if smiling:
+        confidence[window] *= 1 - _teeth(colour[window], confidence[window])
     weight = confidence[window] * outer
 
     def carried(plane: Floats) -> Floats:
@@ -41,6 +44,17 @@ def with_whole_lips(texture: Texture) -> Texture:
     colour[window] += filled[..., None] * (lip - colour[window])
     confidence[window] = np.maximum(confidence[window], np.minimum(weight + filled, np.float32(1)))
     return replace(texture, colour=colour, confidence=confidence)
+
+
+def _teeth(colour: Floats, confidence: Floats) -> Floats:
+    """1 where the lips are far less red than the rest of them, and not dark: the fit has put them on the teeth."""
+    lips = step(field("lip_distance", TEXTURE_SIZE)[mouth_window(TEXTURE_SIZE)], 0.0, -1.5)
+    lightness, redness, _ = (blurred(plane, 1.0) for plane in cv2.split(cv2.cvtColor(colour, cv2.COLOR_RGB2Lab)))
+    if not (seen := lips * confidence > 0.5).any():
+        return np.zeros_like(lips)
+    red, light = np.percentile(redness[seen], 70), np.median(lightness[seen])
+    pale = step(redness, 0.6 * red + 0.1, 0.45 * red) * step(lightness, 0.75 * light, 0.9 * light + 0.1) * (red > 8)
+    return lips * blurred(cv2.dilate(pale * lips * confidence, np.ones((7, 7), np.uint8)), 1.5)
 
 
 @functools.cache

@@ -1,8 +1,8 @@
 """Fits one neutral head, and a camera and an expression for each photo: to landmarks, then to edges too."""
 
 import functools
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -34,7 +34,7 @@ class Sighting:
     focal: float | None = None
     pixels: Bytes | None = None  # without them, the fit is to the landmarks alone
     trust: Floats | float = 1.0  # (468,) low where something hides a landmark
-    pins: Mapping[int, Array] = field(default_factory=dict)  # landmark number -> the pixel where it truly is
+    pins: Sequence[int] = ()  # the landmarks that the artist has put right
 
 
 @dataclass(frozen=True)
@@ -111,16 +111,17 @@ def _landmark_targets(model: _Model, sighting: Sighting, pose: Pose) -> Targets:
     identity, expression = landmark_modes()
     modes = np.concatenate([identity, habits.smiles_seen, expression, errors], -1)
     precision = np.eye(3) / scatter[..., None]
-    return Targets(model.landmarks + bias, modes, model.one_way, _with_pins(sighting, pose), precision)
+    return Targets(model.landmarks + bias, modes, model.one_way, sighting.landmarks, precision)
 
 
 def _edges(picture: Picture, surface: Floats, sighting: Sighting, pose: Pose) -> list[Edge]:
     """Less those near a hidden landmark, or near a pin: there the artist knows better."""
     edges, trust = [], np.broadcast_to(sighting.trust, len(sighting.landmarks))
-    for edge in (edge for find in (face_outline, nose_outline, lip_edges) for edge in find(picture, surface, pose)):
+    outlines = face_outline(picture, surface, pose) + nose_outline(picture, surface, pose)
+    for edge in outlines + lip_edges(picture, surface, pose, sighting.landmarks):
         nearest = np.linalg.norm(edge.places[:, None] - sighting.landmarks[:, :2], axis=-1).argmin(1)
         clarity = edge.clarity * trust[nearest] ** 2
-        for pin in sighting.pins.values():
+        for pin in sighting.landmarks[list(sighting.pins), :2]:
             clarity *= np.linalg.norm(edge.places - pin, axis=1) > _PIN_REACH * pose.scale
         edges.append(replace(edge, clarity=clarity))
     return edges
@@ -140,23 +141,14 @@ def _bias(habits: Habits, sighting: Sighting, pose: Pose) -> Array:
     return bias
 
 
-def _with_pins(sighting: Sighting, pose: Pose) -> Floats:
-    """The landmarks. A pin takes its neighbours along, since they are wrong with it."""
-    landmarks = sighting.landmarks.copy()
-    if sighting.pins:
-        found, true = landmarks[list(sighting.pins)], np.array(list(sighting.pins.values()))
-        landmarks[:, :2] += gaussian_warp(found, true - found[:, :2], _PIN_REACH * pose.scale, 1e-4, landmarks)
-    return landmarks
-
-
 def _posed(model: _Model, identity: Array, sighting: Sighting, pose: Pose, own: Array, edges: list[Edge]) -> Posed:
     template, camera, surface = load_template(), pose.camera(sighting.size), model.surface(identity, own)
     landmarks = template.landmark_vertices.astype(np.int64), template.landmark_weights
     points, places, pinned = points_on(surface, *landmarks), camera.project(surface), list(sighting.pins)
-    misses = _with_pins(sighting, pose) - pose.project(points + _bias(model.habits, sighting, pose))
+    misses = sighting.landmarks - pose.project(points + _bias(model.habits, sighting, pose))
     # From the side, the networks place a lid or a lip no better than the fit does.
     misses *= np.reshape(sighting.trust, (-1, 1)) * np.interp(abs(pose.yaw), (0.3, 0.9), (1, 0.4))
-    misses[pinned] = (_with_pins(sighting, pose) - pose.project(points))[pinned]
+    misses[pinned] = (sighting.landmarks - pose.project(points))[pinned]
     facing = -(points_on(vertex_normals(surface, outer_triangles()), *landmarks) @ camera.rotation[2])
     snapped = np.union1d(_SNAPPED[facing[_SNAPPED] > -0.5], pinned).astype(int)
     places[:, :2] += gaussian_warp(points[snapped], misses[snapped, :2], _SNAP_REACH, 0.02, surface)

@@ -12,12 +12,13 @@ from .fit_solver import Pose
 from .geometry import Array
 
 _REACH = 0.0035  # metres
-_CLOSED = 0.0015
+_CLOSED, _CLEAR_OF_THE_TEETH = 0.002, 0.0005
 _EMPHASIS = np.array([0.45, 2.0, 1.3])  # of L*, a* and b*: shadows cross the lips, and their hue does not
 _INNER = slice(1, -1)  # without the corners
 
 
-def lip_edges(picture: Picture, surface: Floats, pose: Pose) -> list[Edge]:
+def lip_edges(picture: Picture, surface: Floats, pose: Pose, landmarks: Floats) -> list[Edge]:
+    """The line of contact is sought only if the `landmarks` say that the mouth is closed."""
     template = load_template()
     corners, weights = template.landmark_vertices.astype(np.int64), template.landmark_weights
     points = points_on(surface, corners, weights)
@@ -38,10 +39,15 @@ def lip_edges(picture: Picture, surface: Floats, pose: Pose) -> list[Edge]:
         edges.append(replace(edge(border, places[border], outward, leaving / (leaving + 4)), is_colour=True))
 
     upper, lower = (contact for _, contact in rings)
-    if (points[upper, 2] - points[lower, 2]).mean() < _CLOSED:
+    if ((landmarks[upper, :2] - landmarks[lower, :2]) @ up)[2:-2].mean() < _CLOSED * pose.scale:
         between, outward = (places[upper] + places[lower]) / 2, np.tile(up, (len(upper), 1))
         lightness = picture.profiles(between, outward, _REACH)[..., 0]
         padded = np.pad(lightness, ((0, 0), (7, 7)), "edge")
         valley = ((padded[:, :-14] + padded[:, 14:]) / 2 - lightness).clip(0) * 50 / (lightness.mean() + 5)
         edges += [edge(ring, between, outward, valley / (valley + 6)) for ring in (upper, lower)]
+    else:  # teeth against lips are what the network sees best, and a fit that lags would put them on the skin
+        for ring, side in (upper, 1), (lower, -1):
+            outward = np.tile(side * up, (len(ring), 1))
+            at = landmarks[ring, :2] + outward * (_CLEAR_OF_THE_TEETH * pose.scale)
+            edges.append(Edge(corners[ring], weights[ring], outward, at, np.ones(len(ring))))
     return edges

@@ -17,7 +17,7 @@ from .iris import Eyes
 from .labels import Labels, estimate_labels
 from .occlusion import Mask, in_crop, skin_mask
 from .reading import read_photo
-from .sighting import steady_landmarks
+from .sighting import pinned, steady_landmarks, with_lids
 from .types import Photo, Source
 
 _SHUT, _OPEN = 0.13, 0.2  # an eye's height over its width
@@ -38,6 +38,10 @@ class Look:
 def look_at(source: Source, device: str) -> Look:
     photo = read_photo(source.path)
     landmarks, eyes = steady_landmarks(photo.pixels, find_face(photo, source.face, device), device)
+    if pins := _pins(source, photo, landmarks):
+        # An eye whose corners were wrong is looked at again where it really is.
+        landmarks, eyes = with_lids(photo.pixels, pinned(landmarks, pins), device)
+        landmarks = pinned(landmarks, pins)
     mask, (height, width) = skin_mask(photo.pixels, landmarks, device), photo.pixels.shape[:2]
 
     heights, widths = (np.linalg.norm(eyes.lids[:, a] - eyes.lids[:, b], axis=1).sum() for a, b in ((4, 12), (0, 8)))
@@ -48,7 +52,7 @@ def look_at(source: Source, device: str) -> Look:
     trust = (_HIDDEN_TRUST + (1 - _HIDDEN_TRUST) * shown[y, x]).astype(np.float32)
     trust[np.ravel(ids.EYE_OUTLINES)] *= max(eyes_open, 0.05)
 
-    sighting = Sighting(landmarks, (width, height), photo.focal, photo.pixels, trust, _pins(source, photo, landmarks))
+    sighting = Sighting(landmarks, (width, height), photo.focal, photo.pixels, trust, tuple(pins))
     return Look(photo, sighting, eyes, eyes_open, mask, estimate_labels(photo.pixels, landmarks, device))
 
 

@@ -77,7 +77,7 @@ def fit_photos(
         textures[k] = at_rest(as_albedo(normalise(textures[k], tone, device), tone), posed.smile, look.eyes_open)
 
     yield Progress(next(shares), "Reading the coloring")
-    texture = with_whole_lips(blended(textures, fit.views))
+    texture = with_whole_lips(blended(textures, fit.views), any(posed.smile > 0.3 for posed in fit.views))
     if remove_makeup:
         texture = without_makeup(texture, device)
     if remove_facial_hair:

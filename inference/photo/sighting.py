@@ -1,18 +1,21 @@
 """The landmarks that a fit is made to: the networks' answers, averaged and with the lids looked at closely."""
 
 import functools
+from collections.abc import Mapping
 
 import numpy as np
 
 from .. import landmark_ids as ids
 from ..asset import Bytes, Floats
 from ..template import load_template
+from .faces import face_size
 from .fit_model import UNITS, cage_model, on_landmarks
-from .geometry import Index
+from .geometry import Array, Index, gaussian_warp
 from .iris import Eyes, find_eyes
 from .landmarks import Region, landmarks_in, region_around
 
 _ZOOMS = (0.95, 1.05)
+_PIN_REACH = 0.085  # face heights
 
 
 def steady_landmarks(pixels: Bytes, found: Floats, device: str = "auto") -> tuple[Floats, Eyes]:
@@ -22,10 +25,21 @@ def steady_landmarks(pixels: Bytes, found: Floats, device: str = "auto") -> tupl
         region = Region(face.centre, face.side * zoom, face.angle)
         readings.append(landmarks_in(pixels, region, device)[0])
         readings.append(landmarks_in(pixels, region, device, mirrored=True)[0][landmark_twins()])
-    landmarks = np.mean(readings, 0)
-    eyes = find_eyes(pixels, landmarks, device)
-    landmarks[np.array(ids.EYE_OUTLINES), :2] = eyes.lids
-    return landmarks, eyes
+    return with_lids(pixels, np.mean(readings, 0), device)
+
+
+def with_lids(pixels: Bytes, landmarks: Floats, device: str) -> tuple[Floats, Eyes]:
+    eyes, closer = find_eyes(pixels, landmarks, device), landmarks.copy()
+    closer[np.array(ids.EYE_OUTLINES), :2] = eyes.lids
+    return closer, eyes
+
+
+def pinned(landmarks: Floats, pins: Mapping[int, Array]) -> Floats:
+    """With each of `pins` at its pixel. A pin takes its neighbours along, since they are wrong with it."""
+    found, moved = landmarks[list(pins)], landmarks.copy()
+    reach = _PIN_REACH * face_size(landmarks)
+    moved[:, :2] += gaussian_warp(found, np.array(list(pins.values())) - found[:, :2], reach, 1e-4, landmarks)
+    return moved
 
 
 @functools.cache

@@ -31,9 +31,7 @@ def unwrap(pixels: Bytes, posed: Posed, mask: Mask) -> Texture:
     margin = 0.002 * posed.pose.scale
     inside = step(np.minimum(np.minimum(x, width - 1 - x), np.minimum(y, height - 1 - y)), 0, margin)
     confidence = step(facing, 0.12, 0.45) * inside * _unhidden(posed, x, y, depth) * _well_placed()
-    to_mask = cv2.invertAffineTransform(mask.region.to_image(len(mask.probability))).astype(np.float32)
-    across, down = (row[0] * x + row[1] * y + row[2] for row in to_mask)
-    confidence *= step(cv2.remap(mask.probability, across, down, cv2.INTER_LINEAR), 0.5, 0.9)
+    confidence *= _unoccluded(mask, x, y)
     confidence = np.minimum(confidence, blurred(cv2.erode(confidence, np.ones((3, 3))), 1.0))
     colour = _sampled(pixels, resized(x, TEXTURE_SIZE), resized(y, TEXTURE_SIZE), posed)
     small = cv2.resize(maps[..., 4:], (TEXTURE_SIZE // 4,) * 2, interpolation=cv2.INTER_AREA)
@@ -48,6 +46,23 @@ def _sampled(pixels: Bytes, x: Floats, y: Floats, posed: Posed) -> Floats:
         pixels = np.asarray(cv2.resize(pixels, reduced, interpolation=cv2.INTER_AREA))
         x, y = ((place + 0.5) * np.float32(ratio) - 0.5 for place, ratio in zip((x, y), reduced / size, strict=True))
     return cv2.remap(pixels, x, y, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE).astype(np.float32) / 255
+
+
+def _unoccluded(mask: Mask, x: Floats, y: Floats) -> Floats:
+    to_mask = cv2.invertAffineTransform(mask.region.to_image(len(mask.probability))).astype(np.float32)
+    across, down = (row[0] * x + row[1] * y + row[2] for row in to_mask)
+    clear = step(cv2.remap(mask.probability, across, down, cv2.INTER_LINEAR), 0.5, 0.9)
+    # Near the hairline there are stray hairs and the hair's shadow, and nothing of the likeness, so a margin goes too.
+    well_clear = cv2.remap(blurred(mask.probability, len(mask.probability) / 45), across, down, cv2.INTER_LINEAR)
+    return clear * (1 - _near_the_hair() * step(well_clear, 0.97, 0.7))
+
+
+@functools.cache
+def _near_the_hair() -> Floats:
+    above_the_brows = step(field("position", GRID)[2], 198, 210)
+    return np.maximum(
+        above_the_brows, step(np.abs(field("position", GRID)[0]), 60, 68) * step(field("beard_edge", GRID), 0, -10)
+    )
 
 
 def _unhidden(posed: Posed, x: Floats, y: Floats, depth: Floats) -> Floats:
@@ -69,6 +84,6 @@ def _well_placed() -> Floats:
     """Not the wet rims of lids and lips, where a photo has eyeball or teeth, nor what no landmark holds in place."""
     lids, lips = step(field("lid_distance", GRID), 0.0, 0.8), step(field("mouth_distance", GRID), -0.2, 0.6)
     ears = step(blurred(field("ears", GRID), 3.0), 0.3, 0.05)
-    neck = np.maximum(step(field("neck", GRID), 0.6, 0.1), step(field("beard_edge", GRID), 8, 22))
+    neck = step(blurred(field("neck", GRID), 6.0), 0.12, 0.02)
     in_front = step(field("position", GRID)[1], -25, -35)
     return lids * lips * ears * neck * in_front * step(field("hairline", GRID), 25, 5)

@@ -19,7 +19,7 @@ from .planes import blurred, ramp, resized, step, weighted
 from .tone import lab_to_srgb, linear_to_srgb, tone_lab
 
 # A crease is darker than its banks even in flat light, and warm, as light reaches it through the skin.
-_CREASE = np.array([0.78, 1.07, 1.12], np.float32)
+CREASE = np.array([0.78, 1.07, 1.12], np.float32)
 _ROOTS = np.array([1.1, 0.95, 0.8], np.float32)  # dark hair seen through skin is cooler than the skin
 _MOUTH, _CONJUNCTIVA = (92, 36, 38), (176, 98, 94)  # sRGB
 
@@ -60,9 +60,18 @@ def cavities(size: int) -> tuple[np.ndarray, np.ndarray]:
     return field("mouth_cavity", size) > 0.5, field("eye_pouches", size) > 0.5
 
 
+def crease_depth(layers: Layers) -> Floats:
+    """(size, size) how many times CREASE each texel is darkened by."""
+    size, wrinkles = layers.size, layers.wrinkles
+    folds = weighted([(0.29, wrinkles.soft), (0.14, resized(wrinkles.broad, size // 2))])
+    crease = weighted([(0.5, wrinkles.sharp), (1.0, resized(folds, size))])
+    crease[face_window(size)] -= layers.face.lines * (0.65 + 0.7 * face_field("sockets", size))
+    return crease
+
+
 def _skin(recipe: Recipe, layers: Layers) -> Floats:
     """(3, size, size) sRGB of the bare skin."""
-    size, small, wrinkles = layers.size, layers.broad_size, layers.wrinkles
+    size, small = layers.size, layers.broad_size
     tone = np.log(lab_to_srgb(tone_lab(recipe.skin_tone, recipe.undertone)))
     melanin, blood, veins = broad_pigments(recipe, small)
     fine_melanin, fine_blood = fine_pigments(recipe, size)
@@ -74,17 +83,14 @@ def _skin(recipe: Recipe, layers: Layers) -> Floats:
     shadow *= 1 + _follicle_contrast(size) * grain(recipe.skin_seed, "roots", size)
     roots = 1 + (_ROOTS - 1) * (1 - 0.7 * ramp(recipe.skin_tone, 4, 8))
 
-    folds = weighted([(0.29, wrinkles.soft), (0.14, resized(wrinkles.broad, size // 2))])
-    crease = weighted([(0.5, wrinkles.sharp), (1.0, resized(folds, size))])
-    crease[face_window(size)] -= layers.face.lines * (0.65 + 0.7 * face_field("sockets", size))
-
+    crease = crease_depth(layers)
     image = np.empty((3, size, size), np.float32)
     for c in range(3):
         broad = weighted([(-absorbs[c], melanin), (-BLOOD[c], blood), (-VEINS[c], veins)])
         broad += _fixed_colour(small)[c] + tone[c]
         broad[face_window(small)] += layers.face.colour[c]
         plane = resized(broad, size)
-        for weight, amount in (absorbs, fine_melanin), (BLOOD, fine_blood), (_CREASE, crease), (roots, shadow):
+        for weight, amount in (absorbs, fine_melanin), (BLOOD, fine_blood), (CREASE, crease), (roots, shadow):
             cv2.scaleAdd(amount, -float(weight[c]), plane, dst=plane)
         cv2.exp(plane, dst=image[c])
     return image
@@ -100,7 +106,7 @@ def _follicle_contrast(size: int) -> Floats:
 def _fixed_colour(size: int) -> Floats:
     """What all heads share: the colour pattern of ears and neck, and the depth of the folds beside the nose."""
     folds = step(field("hollow", size), 0.08, 0.5) * np.maximum(field("nose_wings", size), 0.5 * field("ears", size))
-    return 0.6 * field("completion", size) - 0.2 * _CREASE[:, None, None] * folds
+    return 0.6 * field("completion", size) - 0.2 * CREASE[:, None, None] * folds
 
 
 def lay_hair(image: Floats, recipe: Recipe, depths: tuple[Floats, Floats], window: Window) -> None:

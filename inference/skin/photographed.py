@@ -11,18 +11,19 @@ from ..controls import Stage
 from ..hair_color import hair_albedo
 from ..likeness import Likeness
 from ..recipe import Recipe
-from .albedo import bare_skin, lay_hair, with_hair
+from .albedo import CREASE, bare_skin, crease_depth, lay_hair, with_hair
 from .atlas import CANVAS_SIZE, field
 from .brows import brow_window
 from .hair import beard_window
 from .layers import Layers, build_layers
 from .noise import grain
-from .planes import blurred, ramp, resized, spread_out, step
+from .planes import blurred, paint, ramp, resized, spread_out, step
 from .tone import linear_to_srgb
 from .wrinkles import Wrinkles
 
 _BROAD = 128  # texels a side at which the two skins' colours are matched
 _MOST_MATCHING = 0.3  # of the logarithm of sRGB
+_WHITENING = 0.45  # of the way to white, for a brow or beard whose every hair is white: skin shows through
 _DARKEST = np.float32(0.01)
 
 
@@ -34,10 +35,11 @@ class _Photo:
     seen: Floats  # (S, S)
     bare: Floats  # (3, S, S) the anchor's generated skin without hair
     wrinkles: Wrinkles  # the anchor's
+    creases: Floats  # (S, S) how they darken its skin
     match: Floats  # (3, _BROAD, _BROAD) the logarithm of what takes the generated skin to the photo's at their border
     hair: Floats  # (S, S) how much of each texel is brow or beard
     openness: Floats  # (S, S) below 1 where the photo is darker than its skin: hair and hollows reflect little
-    lines: Floats  # (S, S) the logarithm of the photo's own wrinkles and roughness
+    lines: Floats  # (3, S, S) the logarithm of the photo's own wrinkles and roughness
 
 
 def with_photo(recipe: Recipe, likeness: Likeness, layers: Layers, device: str, draft: bool) -> Floats:
@@ -75,27 +77,39 @@ def _strength(recipe: Recipe, anchor: Recipe, size: int) -> Floats:
 
 def _edited(photo: _Photo, bare: Floats, recipe: Recipe, anchor: Recipe, layers: Layers) -> Floats:
     size = layers.size
-    lined = ramp(anchor.age, 18, 60)
-    smoothing = np.exp(photo.lines * np.float32(-0.8 * max(0.0, lined - ramp(recipe.age, 18, 60))))
-    hair_was, hair_is = (_hair_colour(one) for one in (anchor, recipe))
-    # Hairs turn white one at a time.
-    salted = photo.hair * (1 + grain(recipe.skin_seed, "graying", size) * np.float32(0.35 * size / 1024))
+    smoothing = np.float32(-0.85 * max(0.0, ramp(anchor.age, 18, 65) - ramp(recipe.age, 18, 65)))
+    # A generated wrinkle or spot that goes was never in the photo, so it must leave no light mark there.
+    gone = np.maximum(photo.creases - crease_depth(layers), 0) if smoothing else None
     image = np.empty_like(bare)
     for c, plane in enumerate(image):
         change = bare[c] / photo.bare[c]
-        # A generated wrinkle that goes was never in the photo, so only the broad part of a lightening counts.
-        np.minimum(change, resized(blurred(resized(change, _BROAD), 0.6), size) * np.float32(1.01), out=change)
-        skin = photo.colour[c] - photo.hair * np.minimum(hair_was[c], photo.colour[c])
-        plane[:] = photo.colour[c] + skin * (change * smoothing - 1) + salted * (hair_is[c] - hair_was[c])
+        if gone is not None:
+            change *= cv2.exp(smoothing * photo.lines[c] - CREASE[c] * gone)
+        else:
+            np.minimum(change, resized(blurred(resized(change, _BROAD), 0.6), size) * np.float32(1.01), out=change)
+        change -= photo.hair * np.maximum(change - 1, 0)  # lighter skin leaves the brows as dark as they were
+        np.multiply(photo.colour[c], change, out=plane)
+    _recolour_hair(image, photo.hair, recipe, anchor)
     if layers.beard and recipe.facial_hair > anchor.facial_hair:
         grown = np.float32(1 - anchor.facial_hair / recipe.facial_hair)
         lay_hair(image, recipe, (layers.beard[0] * grown, layers.beard[1] * grown), beard_window(size))
     return image
 
 
+def _recolour_hair(image: Floats, hair: Floats, recipe: Recipe, anchor: Recipe) -> None:
+    was, now = _hair_colour(anchor), _hair_colour(recipe.replace(graying=min(recipe.graying, anchor.graying)))
+    if (was != now).any():
+        for plane, factor in zip(image, (now / was).clip(0.3, 2.5), strict=True):
+            plane *= 1 + hair * (factor - 1)
+    if recipe.graying > anchor.graying:
+        size, white = len(hair), linear_to_srgb(hair_albedo(recipe.hair_color, recipe.hair_redness, 1))
+        one_by_one = (1 + grain(recipe.skin_seed, "graying", size) * np.float32(0.5 * size / 1024)).clip(0, 2)
+        paint(image, white, hair * one_by_one * np.float32(_WHITENING * (recipe.graying - anchor.graying)))
+
+
 def _hair_colour(recipe: Recipe) -> Floats:
     pigmented, white = (linear_to_srgb(hair_albedo(recipe.hair_color, recipe.hair_redness, g)) for g in (0, 1))
-    return pigmented + np.float32(0.6 * recipe.graying) * (white - pigmented)
+    return pigmented + np.float32(_WHITENING * recipe.graying) * (white - pigmented)
 
 
 @functools.lru_cache(maxsize=4)
@@ -118,10 +132,10 @@ def _prepared(likeness: Likeness, size: int, device: str, draft: bool) -> _Photo
     contrast = np.maximum(skin - _hair_colour(anchor)[1], 0.45 * skin) + _DARKEST
     hair = hairy * ((0.92 * skin - grey) / contrast).clip(0, 1)
     openness = (grey * seen.sum() / ((grey * seen).sum() + 1e-6)).clip(0, 1) ** 2.5
-    lines = np.log(grey * plain + 1e-4) - np.log(
-        plain * blurred(grey * plain, size / 150) / (blurred(plain, size / 150) + 1e-4) + 1e-4
-    )
-    return _Photo(colour, seen, bare, layers.wrinkles, match, hair, openness, lines * plain * (1 - hairy))
+    smooth = plain * (1 - hairy)
+    levels, support = np.log(colour + _DARKEST), blurred(smooth, size / 130) + np.float32(1e-4)
+    lines = np.stack([(plane - blurred(plane * smooth, size / 130) / support) * smooth for plane in levels])
+    return _Photo(colour, seen, bare, layers.wrinkles, crease_depth(layers), match, hair, openness, lines)
 
 
 @functools.cache

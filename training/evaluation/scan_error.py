@@ -20,7 +20,7 @@ _HEIGHT = 0.33  # metres from the crown to the base of the bust, roughly; only t
 
 
 def aligned(face: Array, scan: Array, triangles: Index) -> tuple[Array, Array]:
-    """`face` after the best turn, shift and scale onto the scan, and the nearest point of the scan to each of its own."""
+    """`face` after the best turn, shift and scale onto the scan, and the scan's nearest points."""
     face = face + scan[scan[:, 1].argmin()] - face[face[:, 1].argmin()]
     for _ in range(80):
         corners, weights = closest_on_surface(face, scan, triangles)
