@@ -9,22 +9,23 @@ import numpy as np
 from ..asset import Floats
 from ..skin.atlas import Window, field
 from ..skin.openings import mouth_window
-from ..skin.planes import blurred, resized, step
+from ..skin.planes import blurred, step
+from ..weights import weights_file
 from .types import TEXTURE_SIZE, Texture
 
-_UNDERSIDE = 0.3  # of the logarithm of sRGB: how much darker skin that faces straight down is, in light from above
-_SHEEN = 0.1  # the share of the skin's weakest channel that its surface reflects
-_GAMMA = 2.2
+SHADING_FILE = "photo_shading.npz"
 
 
-def as_albedo(texture: Texture, tone: Floats) -> Texture:
-    """`texture` is normalised to the sRGB `tone`. Even studio light comes from above, and leaves a grey sheen."""
-    skin = tone.astype(np.float32) ** _GAMMA
-    sheen, linear = _SHEEN * skin.min(), cv2.pow(texture.colour, _GAMMA)
-    diffuse = cv2.pow(np.maximum(linear - sheen, 0.5 * linear) * (skin / (skin - sheen)), 1 / _GAMMA)
-    above_the_chin = step(field("position", len(texture.normals))[2], 80, 95)  # below, normalising has seen to it
-    shaded = np.exp(_UNDERSIDE * above_the_chin * (-texture.normals[..., 2]).clip(0) ** 1.5)
-    return replace(texture, colour=(diffuse * resized(shaded, TEXTURE_SIZE)[..., None]).clip(0, 1))
+def as_albedo(texture: Texture) -> Texture:
+    """Even studio light shades the eye sockets and the undersides of nose and lips, and a render shades them again."""
+    return replace(texture, colour=np.minimum(texture.colour * load_lift(), np.float32(1)))
+
+
+@functools.cache
+def load_lift() -> Floats:
+    """(S, S, 3) the factor on sRGB that undoes it, as fitted by training/photo/shading.py."""
+    with np.load(weights_file(SHADING_FILE)) as stored:
+        return np.asarray(cv2.resize(np.exp(stored["lift"].astype(np.float32)), (TEXTURE_SIZE, TEXTURE_SIZE)))
 
 
 def with_whole_lips(texture: Texture, smiling: bool) -> Texture:

@@ -74,7 +74,7 @@ def fit_photos(
     tone, iris_color = _colours(looks, textures, labels)
     for k, (look, posed) in enumerate(zip(looks, fit.views, strict=True)):
         yield Progress(next(shares), "Taking out the light")
-        textures[k] = at_rest(as_albedo(normalise(textures[k], tone, device), tone), posed.smile, look.eyes_open)
+        textures[k] = at_rest(as_albedo(normalise(textures[k], tone, device)), posed.smile, look.eyes_open)
 
     yield Progress(next(shares), "Reading the coloring")
     texture = with_whole_lips(blended(textures, fit.views), any(posed.smile > 0.3 for posed in fit.views))
