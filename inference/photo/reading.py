@@ -1,5 +1,6 @@
 """A photo file as upright sRGB pixels, with the focal length that its EXIF tells."""
 
+import contextlib
 import io
 import math
 import os
@@ -98,12 +99,10 @@ def _decoded(image: Image.Image, path: Path) -> Photo:
 
 def _in_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
     if profile:
-        try:
-            return ImageCms.profileToProfile(
-                image, io.BytesIO(profile), ImageCms.createProfile("sRGB"), outputMode="RGB"
-            )
-        except ImageCms.PyCMSError:
-            pass  # viewers too show a picture whose profile is broken, or is for other channels, as sRGB
+        # Viewers too show a picture as sRGB if its profile is broken, or is for other channels.
+        with contextlib.suppress(ImageCms.PyCMSError):
+            srgb = ImageCms.createProfile("sRGB")
+            image = ImageCms.profileToProfile(image, io.BytesIO(profile), srgb, outputMode="RGB") or image
     return image if image.mode == "RGB" else image.convert("RGB")
 
 
@@ -111,7 +110,7 @@ def _focal(tags: dict[int, Any], size: tuple[int, int]) -> float | None:
     """In pixels of a picture of `size`. None if it has been cropped, since its centre is then off the lens's axis."""
 
     def number(tag: int) -> float:
-        value = tags.get(tag)
+        value = tags.get(tag, 0)
         return float(value) if hasattr(value, "__float__") and 0 < float(value) < math.inf else 0.0
 
     short, long = sorted((number(Base.ExifImageWidth), number(Base.ExifImageHeight)))

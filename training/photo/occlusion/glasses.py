@@ -99,9 +99,11 @@ def _lenses(inside: Floats, rng: Random, dark: bool) -> list[Layer]:
     patches = noise(rng, rng.integers(8, 30), rng.integers(8, 30)) - rng.uniform(0.4, 1.4)
     reflection = Layer(glare, inside * (patches * rng.uniform(1, 6)).clip(0, rng.uniform(0.35, 0.85)))
     if dark:
-        colour = any_colour(rng) * (1 if rng.random() < 0.2 else 0.18)
+        colour = any_colour(rng) * rng.choice([1, 0.3, 0.15, 0.06])
         tint = Layer(
-            shaded(colour, np.exp(0.35 * noise(rng, 9))), inside * np.float32(rng.uniform(0.65, 1)), shadow=0.3
+            shaded(colour, np.exp(rng.uniform(0.1, 0.9) * noise(rng, rng.integers(6, 30)))),
+            inside * np.float32(min(rng.uniform(0.65, 1.15), 1)),
+            shadow=0.3,
         )
     else:
         tint = Layer(flat(any_colour(rng)), cv2.multiply(inside, rng.uniform(0, 0.14)), hides=False)

@@ -1,5 +1,7 @@
 """Drawn hair: fringes, locks that hang over the cheeks, and loose strands."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ....inference import landmark_ids as ids
@@ -55,7 +57,7 @@ def curtain(points: Floats, rng: Random) -> list[Layer]:
     return _drawn(locks, rng.uniform(3, 7), rng.integers(12, 30), rng)
 
 
-def _drawn(locks: list[tuple[np.ndarray, ...]], spread: float, hairs: int, rng: Random) -> list[Layer]:
+def _drawn(locks: Sequence[tuple[np.ndarray, ...]], spread: float, hairs: int, rng: Random) -> list[Layer]:
     """Each lock is a Bezier curve by its root, control point and tip, and `hairs` follow it within `spread` pixels."""
     cover, light = blank(), blank()
     wave, turns, taper = rng.choice([0.3, 0.8, 2, 4]), rng.uniform(4, 26), rng.uniform(0, 0.9)

@@ -136,13 +136,13 @@ def pixel_labels(frame: Frame, belief: Floats) -> Bytes:
 
 def _local_evidence(lab: Floats, matte: Floats, inside: np.ndarray) -> Floats:
     """How much nearer each pixel's colour is to the skin around it than to the rest around it, as a logit."""
-    small = cv2.resize(np.dstack([lab, lab**2, np.ones_like(matte)])[..., :7], (80, 80), interpolation=cv2.INTER_LINEAR)
+    small = cv2.resize(np.dstack([lab, lab**2, np.ones_like(matte)]), (80, 80), interpolation=cv2.INTER_LINEAR)
     costs = []
     for share in (matte, 1 - matte):
         weight = cv2.resize(np.float32(share**3 * inside), (80, 80), interpolation=cv2.INTER_AREA) + 1e-5
         sums = cv2.GaussianBlur(small * weight[..., None], (0, 0), 2.5)
         mean, square = sums[..., :3] / sums[..., 6:], sums[..., 3:6] / sums[..., 6:]
-        spread = np.maximum(square - mean**2, 0) + np.float32([16, 2, 3])
+        spread = np.maximum(square - mean**2, 0) + np.array([16, 2, 3], np.float32)
         mean, spread = (cv2.resize(np.float32(one), (STORED,) * 2) for one in (mean, spread))
         costs.append(((lab - mean) ** 2 / spread + np.log(spread)) @ np.full(3, 0.5, np.float32))
     return np.clip(costs[1] - costs[0], -3, 3)

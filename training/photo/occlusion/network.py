@@ -22,10 +22,11 @@ class _Block(nn.Module):
         wide = 6 * inputs
         self.widen, self.narrow = nn.Conv2d(inputs, wide, 1), nn.Conv2d(wide, outputs, 1)
         self.spread = nn.Conv2d(wide, wide, 3, stride, 1, groups=wide)
+        self.adds = stride == 1 and inputs == outputs
 
     def forward(self, x: Tensor) -> Tensor:
         y = self.narrow(functional.relu6(self.spread(functional.relu6(self.widen(x), True)), True))
-        return x + y if x.shape == y.shape else y
+        return x + y if self.adds else y
 
 
 def _layer(inputs: int, outputs: int, kernel: int = 3, stride: int = 1) -> nn.Sequential:

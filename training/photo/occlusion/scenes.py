@@ -19,8 +19,8 @@ KINDS = {
     "background": 0.25,
     "clothes": 0.07,
     "real hair": 0.17,
-    "glasses": 0.3,
-    "sunglasses": 0.04,
+    "glasses": 0.27,
+    "sunglasses": 0.11,
     "curtain": 0.07,
     "fringe": 0.13,
     "strands": 0.25,
@@ -65,7 +65,7 @@ def scene(frame: Frame, kinds: Sequence[str], donors: Sequence[Frame], rng: Rand
     if frame.name.startswith("own/") or "background" in kinds:
         kept = label % OUTSIDE > 0
         backdrop = _backdrop(donors, skin, rng)
-        picture = mixed(backdrop, picture, blurred(np.float32(kept), rng.uniform(0.5, 1.1)))
+        picture = mixed(backdrop, picture, blurred(kept.astype(np.float32), rng.uniform(0.5, 1.1)))
         label %= OUTSIDE
 
     bare, cover = picture, np.zeros((SIZE, SIZE), np.float32)
@@ -91,7 +91,9 @@ def _layers(kind: str, bare: Floats, points: Floats, donors: Sequence[Frame], rn
         picture, _, label = _moved(donors[rng.integers(len(donors))], rng.uniform(0.9, 1.2, 2), shift, rng)
         return [
             Layer(
-                picture, blurred(np.float32(_continued(label) == 0), rng.uniform(0.6, 1.3)), shadow=rng.uniform(0, 0.4)
+                picture,
+                blurred((_continued(label) == 0).astype(np.float32), rng.uniform(0.6, 1.3)),
+                shadow=rng.uniform(0, 0.4),
             )
         ]
     return _DRAWN[kind](points, rng) if kind in _DRAWN else []
@@ -116,7 +118,7 @@ def _moved(frame: Frame, zoom: np.ndarray, shift: np.ndarray, rng: Random) -> tu
         frame.label, to_scene, (SIZE, SIZE), flags=cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE
     )
     points = frame.points[_twins()] if mirror < 0 else frame.points
-    return picture.astype(np.float32), np.float32(points @ turn.T + to_scene[:, 2]), label
+    return picture.astype(np.float32), (points @ turn.T + to_scene[:, 2]).astype(np.float32), label
 
 
 @functools.cache
@@ -155,7 +157,7 @@ def _harsher(picture: Floats, rng: Random) -> Floats:
 
 
 def _cast(alpha: Floats, rng: Random) -> Floats:
-    offset = np.float32([[1, 0, rng.normal(0, 2.5)], [0, 1, rng.uniform(1, 8)]])
+    offset = np.array([[1, 0, rng.normal(0, 2.5)], [0, 1, rng.uniform(1, 8)]])
     return blurred(cv2.warpAffine(alpha, offset, (SIZE, SIZE), flags=cv2.INTER_NEAREST), rng.uniform(1.3, 4))
 
 

@@ -90,7 +90,7 @@ def clothes(points: Floats, rng: Random) -> list[Layer]:
         stroke(plane, [points[[323, 356]], points[[93, 127]]], 2)
     elif kind < 0.4:
         opening = points[list(ids.OUTLINE)]
-        plane = fill(blank() + 255, opening.mean(0) + (opening - opening.mean(0)) * rng.uniform(0.85, 1.08, 2), 0)
+        plane = fill(np.invert(blank()), opening.mean(0) + (opening - opening.mean(0)) * rng.uniform(0.85, 1.08, 2), 0)
     else:
         x = np.linspace(-1, 1, 31) * 200
         rise = np.minimum(np.abs(x / rng.uniform(45, 70)) ** rng.uniform(1, 3), 1) * rng.uniform(0, 45)

@@ -66,7 +66,9 @@ def _weight(one: Scene) -> np.ndarray:
     """Edges count for more, and thin occluders, which are few pixels and the worst to miss, for most."""
     near_skin = cv2.blur(np.float32(one.label == 1), (7, 7))
     near_rest = cv2.blur(np.float32(one.label == 0), (7, 7))
-    return np.float32((one.label < 2) * (1 + (near_skin * near_rest > 0) + one.hidden * (0.5 + 4 * near_skin)))
+    return np.asarray(
+        (one.label < 2) * (1 + (near_skin * near_rest > 0) + one.hidden * (0.5 + 4 * near_skin)), np.float32
+    )
 
 
 def batches(frames: list[Frame], rng: Random) -> Iterator[list[Scene]]:
@@ -96,7 +98,7 @@ def export(network: MaskNetwork, path: Path) -> None:
 
 def main() -> None:
     parser = data_parser(__doc__)
-    parser.add_argument("--steps", type=int, default=9000)
+    parser.add_argument("--steps", type=int, default=9800)
     parser.add_argument("--out", type=Path, default=WEIGHTS / MODEL_FILE)
     arguments = parser.parse_args()
     frames = [frame for frame in all_frames(arguments.data) if not frame.held_out]
