@@ -1,4 +1,4 @@
-"""Takes out of an evenly lit photo what a render adds again, and closes the small gaps in its lips."""
+"""Takes out of an evenly lit photo what a render adds again, and leaves no broken lip or brow."""
 
 import functools
 from dataclasses import replace
@@ -9,11 +9,14 @@ import numpy as np
 from ..asset import Floats
 from ..skin.atlas import Window, field
 from ..skin.openings import mouth_window
+from ..skin.photographed import brow_zone
 from ..skin.planes import blurred, step
 from ..weights import weights_file
 from .types import TEXTURE_SIZE, Texture
 
 SHADING_FILE = "photo_shading.npz"
+_BROW_ROW = 135  # of the face canvas
+_ENOUGH_BROW = 0.6
 
 
 def as_albedo(texture: Texture) -> Texture:
@@ -26,6 +29,16 @@ def load_lift() -> Floats:
     """(S, S, 3) the factor on sRGB that undoes it, as fitted by training/photo/shading.py."""
     with np.load(weights_file(SHADING_FILE)) as stored:
         return np.asarray(cv2.resize(np.exp(stored["lift"].astype(np.float32)), (TEXTURE_SIZE, TEXTURE_SIZE)))
+
+
+def with_whole_brows(texture: Texture) -> Texture:
+    """A brow that is mostly hidden is left to the generator, since its scraps would not join the generated one."""
+    zone, confidence = brow_zone(TEXTURE_SIZE), texture.confidence.copy()
+    usual = zone * step(np.abs(field("canvas_place", TEXTURE_SIZE)[1] - _BROW_ROW), 24, 14)
+    for side in np.s_[:, : TEXTURE_SIZE // 2], np.s_[:, TEXTURE_SIZE // 2 :]:
+        if (usual[side] * confidence[side]).sum() < _ENOUGH_BROW * usual[side].sum():
+            confidence[side] *= 1 - step(blurred(zone[side], 4.0), 0.0, 0.6)
+    return replace(texture, confidence=confidence)
 
 
 def with_whole_lips(texture: Texture, smiling: bool) -> Texture:

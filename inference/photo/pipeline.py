@@ -15,7 +15,7 @@ from .blending import blended
 from .colouring import albedo_colour, estimate_colouring, eye_colours
 from .cosmetics import without_facial_hair, without_makeup
 from .faces import is_greyscale
-from .finishing import as_albedo, with_whole_lips
+from .finishing import as_albedo, with_whole_brows, with_whole_lips
 from .fit import Fit, Posed, fit_head
 from .fit_model import average_head
 from .handles import HANDLE_LANDMARKS
@@ -77,7 +77,8 @@ def fit_photos(
         textures[k] = at_rest(as_albedo(normalise(textures[k], tone, device)), posed.smile, look.eyes_open)
 
     yield Progress(next(shares), "Reading the coloring")
-    texture = with_whole_lips(blended(textures, fit.views), any(posed.smile > 0.3 for posed in fit.views))
+    texture = with_whole_brows(blended(textures, fit.views))
+    texture = with_whole_lips(texture, any(posed.smile > 0.3 for posed in fit.views))
     if remove_makeup:
         texture = without_makeup(texture, device)
     if remove_facial_hair:

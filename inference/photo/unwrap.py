@@ -32,6 +32,8 @@ def unwrap(pixels: Bytes, posed: Posed, mask: Mask) -> Texture:
     inside = step(np.minimum(np.minimum(x, width - 1 - x), np.minimum(y, height - 1 - y)), 0, margin)
     confidence = step(facing, 0.12, 0.45) * inside * _unhidden(posed, x, y, depth) * _well_placed()
     confidence *= _unoccluded(mask, x, y)
+    # Under the jaw the skin has the colour of the clothes that light it.
+    confidence *= 1 - step(field("position", GRID)[2], 100, 88) * step(maps[..., 6], -0.5, -0.75)
     confidence = np.minimum(confidence, blurred(cv2.erode(confidence, np.ones((3, 3))), 1.0))
     colour = _sampled(pixels, resized(x, TEXTURE_SIZE), resized(y, TEXTURE_SIZE), posed)
     small = cv2.resize(maps[..., 4:], (TEXTURE_SIZE // 4,) * 2, interpolation=cv2.INTER_AREA)

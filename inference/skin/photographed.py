@@ -126,7 +126,7 @@ def _prepared(likeness: Likeness, size: int, device: str, draft: bool) -> _Photo
     ours, theirs = (resized(image * plain, _BROAD) + np.float32(1e-5) for image in (generated, colour))
     match = spread_out(np.log(theirs / ours).clip(-_MOST_MATCHING, _MOST_MATCHING), weight**2, fading=0.75)
 
-    hairy = np.maximum(_brow_zone(size), np.float32(ramp(anchor.facial_hair, 0.1, 0.4)) * _beard_zone(size))
+    hairy = np.maximum(brow_zone(size), np.float32(ramp(anchor.facial_hair, 0.1, 0.4)) * _beard_zone(size))
     grey = np.maximum(colour[1], _DARKEST)
     skin = resized(spread_out(resized(grey, _BROAD)[None], resized(plain * (1 - hairy), _BROAD) ** 2)[0], size)
     contrast = np.maximum(skin - _hair_colour(anchor)[1], 0.45 * skin) + _DARKEST
@@ -142,11 +142,12 @@ def _prepared(likeness: Likeness, size: int, device: str, draft: bool) -> _Photo
 def _plain_skin(size: int) -> Floats:
     """Away from brows, lashes, lips and nostrils."""
     lids, lips = step(field("lid_distance", size), 3, 6), step(field("lip_distance", size), 0.5, 3)
-    return lids * lips * step(field("nostril_distance", size), 1, 4) * (1 - _brow_zone(size))
+    return lids * lips * step(field("nostril_distance", size), 1, 4) * (1 - brow_zone(size))
 
 
 @functools.cache
-def _brow_zone(size: int) -> Floats:
+def brow_zone(size: int) -> Floats:
+    """(size, size) 1 wherever somebody's brows may be."""
     x, y = field("canvas_place", size)
     across = np.abs(x - CANVAS_SIZE / 2)
     band = step(y, 78, 92) * step(y - 0.1 * across, 165, 150) * step(across, 12, 28) * step(across, 228, 212)
