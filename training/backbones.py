@@ -17,7 +17,7 @@ from .sources import cached
 @torch.inference_mode()
 def features(backbone: str, images: Sequence[Bytes]) -> Floats:
     """The class token and the mean patch token of each 224 px RGB picture."""
-    model, mean, spread = _load(backbone)
+    model, mean, spread = load_backbone(backbone)
     rows = []
     for start in tqdm(range(0, len(images), 8), "Features", disable=None, delay=5):
         pixels = (torch.from_numpy(np.array(images[start : start + 8])) / 255 - mean) / spread
@@ -39,6 +39,6 @@ def photo_features(backbone: str, photos: Sequence[Photo], view: Callable[[Bytes
 
 
 @functools.cache
-def _load(backbone: str) -> tuple[Any, torch.Tensor, torch.Tensor]:
+def load_backbone(backbone: str) -> tuple[Any, torch.Tensor, torch.Tensor]:
     pixels = AutoImageProcessor.from_pretrained(backbone)
     return AutoModel.from_pretrained(backbone).eval(), torch.tensor(pixels.image_mean), torch.tensor(pixels.image_std)

@@ -20,7 +20,7 @@ _IRIS_RADIUS = 0.0059
 
 def sketch(vertices: Array, albedo: Bytes, rng: np.random.Generator) -> Bytes:
     """A near-frontal RGB picture, under a light and from an angle that `rng` picks."""
-    subdivide, triangles, corner_uv, in_eye = _surface()
+    subdivide, triangles, corner_uv, in_eye = fine_surface()
     head = topology.cut_head()
     rim = vertices[head.loop(topology.LEFT_LID_RIM)], vertices[head.mirror[head.loop(topology.LEFT_LID_RIM)]]
     fine = subdivide @ vertices
@@ -52,7 +52,7 @@ def sketch(vertices: Array, albedo: Bytes, rng: np.random.Generator) -> Bytes:
 
 
 @functools.cache
-def _surface() -> tuple[sparse.csr_array, Index, Array, np.ndarray]:
+def fine_surface() -> tuple[sparse.csr_array, Index, Array, np.ndarray]:
     """The subdivision matrix, its triangles, their corners' UVs, and which of them line the eye pouches."""
     head, uv = topology.cut_head(), load_template().topology.uv.astype(float)
     subdivide, quads = mesh.catmull_clark(head.faces, head.count)

@@ -79,7 +79,7 @@ def patch_tokens(frame: Frame) -> np.ndarray:
         x, y, width, height = cv2.boundingRect(np.uint8(inside > 0.4))
         picture = cv2.resize(frame.pixels, (14 * TOKENS, 14 * TOKENS), interpolation=cv2.INTER_CUBIC)
         picture = picture[14 * y : 14 * (y + height), 14 * x : 14 * (x + width)]
-        model, mean, spread = backbones._load(_BACKBONE)
+        model, mean, spread = backbones.load_backbone(_BACKBONE)
         pixels = (torch.from_numpy(picture.copy()) / 255 - mean) / spread
         found = model(pixel_values=pixels.permute(2, 0, 1)[None]).last_hidden_state[0, 1:].reshape(height, width, -1)
         margins = ((y, TOKENS - y - height), (x, TOKENS - x - width), (0, 0))

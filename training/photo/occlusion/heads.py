@@ -39,7 +39,7 @@ def own_heads(people: int, first_seed: int = 1000) -> list[Frame]:
 
 def turned(vertices: Floats, albedo: Bytes, yaw: float, rng: np.random.Generator) -> tuple[Bytes, np.ndarray]:
     """An RGB picture on grey at `yaw` degrees, and where in it the head is."""
-    subdivide, triangles, corner_uv, in_eye = sketch._surface()
+    subdivide, triangles, corner_uv, in_eye = sketch.fine_surface()
     head = topology.cut_head()
     rim = head.loop(topology.LEFT_LID_RIM)
     pupils = [(lid.min(0) + lid.max(0)) / 2 for lid in (vertices[rim], vertices[head.mirror[rim]])]
