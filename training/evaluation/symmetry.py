@@ -12,6 +12,8 @@ finished     the albedo of the head that `from_photo` makes
 
 "face" counts the face's skin where it and its mirror image are known, which in a finished albedo is all of it.
 "whole" is the whole map; before the last stage, what the photo does not show is taken from the finished albedo.
+"skin" is the same without the linings of the mouth and the eyes. The mouth's dark lining lies in one corner of the map,
+with skin opposite, and so adds to "whole" on any head, whatever the light.
 """
 
 import functools
@@ -51,6 +53,10 @@ def symmetry_error(colour: Floats, known: np.ndarray | None = None, region: np.n
     blurred = _blurred(luma, known, _KERNEL)
     counted = known & known[:, ::-1] & (True if region is None else region)
     return float(np.abs(blurred - blurred[:, ::-1])[counted].mean())
+
+
+def map_figures(colour: Floats) -> Figures:
+    return {"whole": symmetry_error(colour), "skin": symmetry_error(colour, _on_the_skin())}
 
 
 def texture_figures(colour: Floats, known: np.ndarray) -> Figures:
@@ -102,8 +108,8 @@ def measure(path: Path, finish: bool) -> tuple[float, dict[str, Figures]] | None
     figures = {name: texture_figures(colour, known) for name, colour in stages.items()}
     if finish:
         for name, colour in stages.items():
-            figures[name]["whole"] = symmetry_error(finished + texture.confidence[..., None] * (colour - finished))
-        figures["finished"] = texture_figures(finished, np.ones_like(known)) | {"whole": symmetry_error(finished)}
+            figures[name] |= map_figures(finished + texture.confidence[..., None] * (colour - finished))
+        figures["finished"] = texture_figures(finished, np.ones_like(known)) | map_figures(finished)
     return tone_controls(target)["skin_tone"], figures
 
 

@@ -40,12 +40,13 @@ def generated(seed: int) -> Albedo:
     beard = {"gender": 1.0, "facial_hair": random.uniform(0.3, 1)} if seed % 3 == 0 else {"facial_hair": 0.0}
     recipe = Recipe(seed=seed, skin_tone=1 + 9 * (seed * 0.618 % 1), age=random.uniform(18, 80), **beard)
     albedo, lines = skin_maps(recipe, device="cpu").albedo / np.float32(255), wrinkles(recipe, TEXTURE_SIZE, False)
-    creases = sum(resized(plane, SIZE) for plane in (lines.sharp, lines.soft, lines.broad))
+    creases = resized(lines.sharp, SIZE) + resized(lines.soft, SIZE) + resized(lines.broad, SIZE)
     return replace(whole_albedo(albedo), bearded=seed % 3 == 0, creases=creases)
 
 
 def studio_albedos(photos: Sequence[Reduced], male: Sequence[bool]) -> list[Albedo]:
-    """Even a studio's light leaves highlights, and falls off toward the sides. The middle of the face is kept.
+    """Even a studio's light leaves highlights, and falls off toward the sides. The middle of the face is kept:
+    its soft shading stands for relief that the mesh lacks, and a face is known by it.
 
     The fall-off that all the women share is taken out first, as on a man it cannot be told from a beard's shadow.
     """
@@ -54,15 +55,28 @@ def studio_albedos(photos: Sequence[Reduced], male: Sequence[bool]) -> list[Albe
     weights = np.array([albedo.trust * _plain() for albedo in women])
     shared = np.einsum("nyx,ncyx->cyx", weights, [a.levels[0] - a.tone[:, None, None] for a in women])
     shared, weight = shared + shared[..., ::-1], weights.sum(0) + weights.sum(0)[:, ::-1]
-    shared = smoothed(shared / (weight + 1e-6), weight, 3.5) * (0.3 + 0.7 * _outskirts())
+    shared = smoothed(shared / (weight + 1e-6), weight, 4.5) * _outskirts()
     return [_evened(replace(albedo, levels=albedo.levels - shared), is_male) for albedo, is_male in zip(matt, male)]
+
+
+def evenest(photos: Sequence[Reduced], count: int) -> list[Albedo]:
+    """The middle of the faces whose plain skin varies least, and is least hidden."""
+    inner = _plain() * (1 - _outskirts())
+
+    def unevenness(maps: Reduced) -> float:
+        straying = np.abs(maps.mean - skin_level(maps.mean, maps.seen)[:, None, None]).mean(0)
+        return float(np.average(np.where(maps.seen > 0.5, straying, 0.4), weights=inner))
+
+    chosen = sorted(photos, key=unevenness)[:count]
+    middles = (Albedo(_without_highlights(maps), _plainly_seen(maps) * (1 - _outskirts())) for maps in chosen)
+    return [_evened(albedo, male=True) for albedo in middles]
 
 
 def _evened(albedo: Albedo, male: bool) -> Albedo:
     """Without the sitter's own fall-off, and without what one side has more of than the other, broadly."""
     ratio, weight = albedo.levels[0] - albedo.tone[:, None, None], albedo.trust * _plain()
-    fall_off = smoothed(ratio, weight * (step(field("beard_edge", SIZE), 4, -4) + 0.003 if male else 1), 8.0)
-    ratio -= fall_off * _outskirts()
+    hairless = step(field("beard_edge", SIZE), 6, -12) if male else 1
+    ratio -= smoothed(ratio, weight * hairless, 10.0) * _outskirts() * hairless
     sideways = smoothed((ratio - ratio[..., ::-1]) / 2, weight * weight[:, ::-1], 4.0)
     return replace(albedo, levels=ratio + albedo.levels - albedo.levels[0] - sideways + albedo.tone[:, None, None])
 
@@ -71,7 +85,7 @@ def _without_highlights(maps: Reduced) -> Floats:
     """A highlight is white light on top of the skin's: what is both brighter and whiter than the skin."""
     skin, around = np.exp(GAMMA * skin_level(maps.mean, maps.seen)), surroundings(maps)
     linear = np.exp(np.float32(GAMMA) * around)
-    blueness, brighter = skin[2] / skin[0], linear[1] - 1.12 * skin[1]
+    blueness, brighter = skin[2] / skin[0], linear[1] - 1.3 * skin[1]
     whiter = (linear[2] - blueness * linear[0]) / max(1 - blueness, 0.35)
     white = 0.85 * np.min([whiter + 0.3 * brighter, brighter, linear.min(0) - skin[2]], 0).clip(0)
     detail = (np.stack([maps.mean, maps.picked]) - around) * (1 - white / linear[1])  # glints go with it
@@ -81,11 +95,6 @@ def _without_highlights(maps: Reduced) -> Floats:
 def _plainly_seen(maps: Reduced) -> Floats:
     """Away from the hair and from the outline, where the background may have come in."""
     inside = step(blurred(np.maximum(maps.seen, 1 - _outskirts()), 3.0), 0.75, 0.95)
-    darker = skin_level(maps.mean, maps.seen)[1] - maps.mean[1]
-    above_brows = step(np.arange(SIZE, dtype=np.float32)[:, None] / SIZE, 0.25, 0.23)
-    above_brows = above_brows * step(field("forehead", SIZE), 0.6, 0.8) * step(field("hairline", SIZE), -22, -29)
-    if (above_brows * maps.seen * (darker > 0.35)).sum() > 0.25 * above_brows.sum():  # a fringe
-        inside[: SIZE * 3 // 8] = 0
     return step(maps.seen, 0.7, 1.0) * inside * step(field("hairline", SIZE), -12, -24)
 
 
@@ -98,7 +107,7 @@ def _plain() -> Floats:
 
 
 def _outskirts() -> Floats:
-    """0 over eyes, nose and mouth, and 1 at the outline of the face."""
+    """0 out to the cheekbones, and 1 at the outline of the face."""
     down, across = np.mgrid[:SIZE, :SIZE].astype(np.float32) / SIZE
-    oval = step(np.hypot((across - 0.5) / 0.2, (down - 0.47) / 0.29), 0.55, 1.0)
+    oval = step(np.hypot((across - 0.5) / 0.23, (down - 0.47) / 0.32), 0.68, 1.05)
     return oval * step(np.hypot((np.abs(across - 0.5) - 0.09) / 0.11, (down - 0.32) / 0.085), 0.5, 1.3)

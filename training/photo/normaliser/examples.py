@@ -14,7 +14,7 @@ from ....inference.asset import Floats
 from ....inference.photo import normalise_inputs as inputs
 from ....inference.photo.normalise_inputs import GRID_SIZE, MARGINS, SIZE, Reduced
 from ....inference.skin.atlas import field
-from ....inference.skin.planes import resized
+from ....inference.skin.planes import blurred, resized, step
 from ....inference.skin.tone import lab_to_srgb, tone_lab
 from . import lights
 from .clean import Albedo
@@ -23,7 +23,8 @@ from .network import PATCH
 from .variety import varied
 
 PATCHES = 128  # in an example; the second half lie opposite the first
-_UNLIT, _STUDIO = 0.1, 0.1  # the shares of the pairs that are clean already, and that are studio photographs
+# The shares of the pairs: clean already, studio photographs, other faces in the studio's light, and in any light.
+_KINDS = {"clean": 0.08, "studio": 0.08, "as studio": 0.14, "relit": 0.7}
 
 Example = dict[str, Floats]
 Pair = tuple[Reduced, Albedo]
@@ -34,7 +35,7 @@ Thing = TypeVar("Thing")
 class Material:
     heads: Sequence[Head]
     generated: Sequence[Albedo]
-    scans: Sequence[Albedo]
+    faces: Sequence[Albedo]  # clean ones besides the studio's
     studio: Sequence[Pair]
     portraits: Sequence[Reduced]
 
@@ -54,8 +55,8 @@ def batch(random: Generator, material: Material, recent: deque[Pair], pairs: int
 
 def relit(random: Generator, material: Material, lit: bool = True) -> tuple[Reduced, Floats]:
     """A photograph that is made up, and its albedo."""
-    real = [*material.scans, *(albedo for _, albedo in material.studio)]
-    face = _any(random, real) if real and random.random() < 0.7 else None
+    real = [*material.faces, *(albedo for _, albedo in material.studio)]
+    face = _any(random, real) if real and random.random() < 0.87 else None
     albedo, creases = varied(random, _any(random, material.generated), face)
     head, view = _any(random, material.heads), lights.random_view(random)
     seen = lights.seen_from(random, head, view)
@@ -65,14 +66,18 @@ def relit(random: Generator, material: Material, lit: bool = True) -> tuple[Redu
 
 
 def _pair(random: Generator, material: Material) -> Pair:
-    kind = random.random()
-    if kind < _STUDIO and material.studio:
-        # The few dark sitters are drawn about as often as the many light ones.
-        sitters = [_any(random, material.studio) for _ in range(random.choice([1, 5]))]
-        maps, albedo = min(sitters, key=lambda pair: pair[1].tone[1])
-        return _exposed(random, maps), albedo
-    maps, levels = relit(random, material, lit=kind < 1 - _UNLIT)
-    return maps, Albedo(levels, maps.seen)
+    kind = random.choice(list(_KINDS), p=list(_KINDS.values()))
+    if kind in ("clean", "relit") or not material.studio:
+        maps, levels = relit(random, material, lit=kind != "clean")
+        return maps, Albedo(levels, maps.seen)
+    # The few dark sitters are drawn about as often as the many light ones.
+    sitters = [_any(random, material.studio) for _ in range(random.choice([1, 5]))]
+    maps, albedo = min(sitters, key=lambda pair: pair[1].tone[1])
+    if kind == "as studio":
+        levels = relit(random, material, lit=False)[1]
+        mean, picked = levels + inputs.smoothed(maps.mean - albedo.levels[0], maps.seen, 2.5)
+        maps, albedo = replace(maps, mean=mean, picked=picked), Albedo(levels, maps.seen)
+    return _exposed(random, maps), albedo
 
 
 def _tone_error(random: Generator) -> np.float32:
@@ -128,12 +133,14 @@ def _example(random: Generator, maps: Reduced, target: Floats, albedo: Albedo | 
 
 
 def _patches(random: Generator, weight: Floats) -> tuple[np.ndarray, np.ndarray]:
-    """Rows and columns (PATCHES, PATCH²), more often in the middle of the face."""
-    odds = (resized(weight, GRID_SIZE) * (1 + field("colour_trust", GRID_SIZE))).ravel().astype(float) + 1e-9
+    """Rows and columns (PATCHES, PATCH²), more often in the middle of the face, and most often at eyes and lips."""
+    eyes = blurred(step(field("lid_distance", GRID_SIZE), 12, 8), 2.0)
+    interest = 1 + field("colour_trust", GRID_SIZE) + 5 * eyes + 3 * step(field("lip_distance", GRID_SIZE), 5, 0)
+    odds = (resized(weight, GRID_SIZE) * interest).ravel().astype(float) + 1e-9
     cells = np.array(np.divmod(random.choice(len(odds), PATCHES // 2, p=odds / odds.sum()), GRID_SIZE))
     corners = (cells * (SIZE // GRID_SIZE) + random.integers(-2, 2, cells.shape)).clip(0, SIZE - PATCH)
     y, x = corners[..., None] + np.mgrid[:PATCH, :PATCH].reshape(2, 1, -1)
-    return np.r_[y, y], np.r_[x, SIZE - 1 - x.reshape(-1, PATCH, PATCH)[..., ::-1].reshape(x.shape)]
+    return np.r_[y, y], np.r_[x, SIZE - 1 - x]
 
 
 def _any(random: Generator, things: Sequence[Thing]) -> Thing:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from ....inference.asset import Floats
-from ....inference.photo.normalise_inputs import GAMMA, SIZE, Reduced, skin_level, to_levels
+from ....inference.photo.normalise_inputs import GAMMA, SIZE, Reduced, skin_level, to_levels, to_srgb
 from ....inference.skin.atlas import field
 from ....inference.skin.planes import blurred, step
 from .heads import Head
@@ -152,7 +152,7 @@ def _bumpy(random: Generator, normals: Floats, folds: Floats) -> Floats:
     rough = random.uniform(0.3, 1.3)
     bumpy = normals.copy()
     for axis in (0, 2):
-        form = 0.09 * noise(random, 16) + 0.05 * rough * noise(random, 36)
+        form = 0.075 * noise(random, 16) + 0.04 * rough * noise(random, 36)
         bumpy[axis] += form + (axis - 1) * form[:, ::-1]
     bumpy[0] -= cv2.Sobel(folds, -1, 1, 0, scale=0.3)
     bumpy[2] += cv2.Sobel(folds, -1, 0, 1, scale=0.3)
@@ -163,8 +163,8 @@ def _developed(random: Generator, levels: Floats, tone: Floats, seen: Floats, dr
     """Exposure, white balance, contrast, saturation, the shoulder of the tone curve, and clipping."""
     lit = skin_level(levels[0], seen)
     levels -= lit[:, None, None]
-    levels *= np.float32(np.exp(random.normal(0.2 * drama, 0.04 + 0.08 * drama)))
-    saturation = random.normal(0.15 * drama, 0.03 + 0.2 * drama)
+    levels *= np.float32(np.exp(random.normal(0.08 * drama, 0.04 + 0.06 * drama)))
+    saturation = random.normal(0, 0.03 + 0.12 * drama)
     levels += np.float32(saturation) * (levels - levels[:, 1:2])
     # Cameras expose dark skin up, and balance out most of the light's colour.
     exposure = random.normal(0.13 - 0.1 * drama - 0.12 * (tone[1] + 0.6), 0.08 + 0.08 * drama)
@@ -174,6 +174,10 @@ def _developed(random: Generator, levels: Floats, tone: Floats, seen: Floats, dr
     over = (levels - (_WHITE - knee)).clip(0)
     levels -= over * over / (over + np.float32(1.3) * knee)
     # A curve with a deep toe takes blue to black first, and so makes shadows redder.
-    toe = np.float32(random.uniform(0, 0.3 * drama))
+    toe = np.float32(random.uniform(0, 0.2 * drama))
     levels -= toe * (np.float32(tone[1] + exposure - 0.15) - levels).clip(0)
+    if random.random() < 0.5 * drama + 0.1:  # vivid colour, as an editor gives it: skin may be left with no blue at all
+        srgb = to_srgb(levels)
+        srgb += np.float32(random.uniform(0.1, 1.1)) * (srgb - 0.4 * srgb[:, :1] - 0.6 * srgb[:, 1:2])
+        levels = to_levels(srgb.clip(0, 1))
     return levels.clip(_BLACK, _WHITE)

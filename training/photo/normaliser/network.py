@@ -87,9 +87,14 @@ class Discriminator(nn.Module):
     def forward(self, patches: Tensor, places: Tensor) -> Tensor:
         green = patches[..., 1:2]
         colours = torch.cat([3 * green, 8 * (patches[..., ::2] - green)], -1).flatten(-2)
-        folded = torch.stack([places[..., 0].abs(), places[..., 1]], -1)  # both sides are held to one standard
-        waves = [wave(folded * rate) for wave in (torch.sin, torch.cos) for rate in (4, 9, 20)]
-        return self.layers(torch.cat([colours, folded, *waves], -1))[..., 0]
+        places = folded(places)  # both sides are held to one standard
+        waves = [wave(places * rate) for wave in (torch.sin, torch.cos) for rate in (4, 9, 20)]
+        return self.layers(torch.cat([colours, places, *waves], -1))[..., 0]
+
+
+def folded(places: Tensor) -> Tensor:
+    """Places (..., 2), from -1 to 1 over the map, taken to its right half."""
+    return torch.stack([places[..., 0].abs(), places[..., 1]], -1)
 
 
 def _perceptron(*widths: int) -> nn.Sequential:

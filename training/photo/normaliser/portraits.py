@@ -34,8 +34,8 @@ def split_portraits(data: Path) -> tuple[list[Path], list[Path]]:
 
 
 def training_portraits(rest: list[Path]) -> list[Path]:
-    """Of those outside the tenth: most of the next most side-lit, and a thin sample of the others."""
-    return [path for path in rest[:240] if path not in tuning_portraits(rest)] + rest[240::4]
+    """Of those outside the tenth: many of the next most side-lit, and a thin sample of the others."""
+    return rest[1:240:3] + rest[2:120:3] + rest[240::8]
 
 
 def tuning_portraits(rest: list[Path]) -> list[Path]:

@@ -3,6 +3,7 @@
 python -m headwright.training.photo.normaliser.train --data DATA_FOLDER
 """
 
+import copy
 import pickle
 from collections import deque
 from collections.abc import Callable
@@ -29,9 +30,10 @@ from .optimiser import Muon
 from .portraits import split_portraits, training_portraits
 from .scans import scan_albedos
 
-_PAIRS, _PORTRAITS = 4, 2  # in a batch
-_WITHOUT_PORTRAITS = 0.35  # the share of the steps, at the start, that learn from pairs alone
+_PAIRS, _PORTRAITS = 4, 3  # in a batch
+_WITHOUT_PORTRAITS = 0.48  # the share of the steps, at the start, that learn from pairs alone
 _RATES = (0.012, 2e-3)  # Muon's and Adam's
+_EVEN = 24  # portraits that join the clean faces, or the sitters would be learnt by heart
 _SAVE_EVERY = 200
 Kept = TypeVar("Kept")
 
@@ -39,12 +41,13 @@ Kept = TypeVar("Kept")
 def gather(data: Path) -> Material:
     photos = [(texture_of(sitter.photo()), sitter.gender > 0.5) for sitter in sitters(data, held_out=False)]
     studio, male = zip(*((reduced(texture), is_male) for texture, is_male in photos if texture))
+    portraits = _kept("portraits", lambda: _unwrapped(training_portraits(split_portraits(data)[1])))
     return Material(
         _kept("heads", lambda: lit_heads(10)),
         _kept("generated", lambda: [clean.generated(seed) for seed in trange(90, desc="Albedos", disable=None)]),
-        scan_albedos(data),
+        [*scan_albedos(data), *clean.evenest(portraits, _EVEN)],
         list(zip(studio, clean.studio_albedos(studio, male))),
-        _kept("portraits", lambda: _unwrapped(training_portraits(split_portraits(data)[1]))),
+        portraits,
     )
 
 
@@ -70,7 +73,9 @@ def train(material: Material, steps: int, checkpoint: Path, stop: int | None = N
     muon = Muon([weight for weight in normaliser.parameters() if weight in hidden], _RATES[0])
     adam = torch.optim.Adam([weight for weight in normaliser.parameters() if weight not in hidden], _RATES[1])
     judge = torch.optim.Adam(discriminator.parameters(), 1e-3, betas=(0.5, 0.99))
-    parts = {"normaliser": normaliser, "discriminator": discriminator, "muon": muon, "adam": adam, "judge": judge}
+    teacher = copy.deepcopy(normaliser)
+    parts = {"normaliser": normaliser, "teacher": teacher, "discriminator": discriminator}
+    parts |= {"muon": muon, "adam": adam, "judge": judge}
     start = 0
     if checkpoint.exists():
         state = torch.load(checkpoint)
@@ -83,14 +88,18 @@ def train(material: Material, steps: int, checkpoint: Path, stop: int | None = N
     for step in trange(start, stop or steps, initial=start, total=steps, desc="Training", disable=None):
         portraits = _PORTRAITS if material.portraits and step >= _WITHOUT_PORTRAITS * steps else 0
         batch = examples.batch(np.random.default_rng(step), material, recent, _PAIRS, portraits)
-        terms, judged = losses.losses(normaliser, discriminator, batch, _PAIRS)
+        terms, judged = losses.losses(normaliser, teacher, discriminator, batch, _PAIRS)
         normaliser.zero_grad()
-        sum(losses.WEIGHTS[name] * term for name, term in terms.items()).backward()
+        torch.stack([losses.WEIGHTS[name] * term for name, term in terms.items()]).sum().backward()
         torch.nn.utils.clip_grad_norm_(normaliser.parameters(), 1.0)
         for optimiser, rate in zip((muon, adam), _RATES):
             optimiser.param_groups[0]["lr"] = rate * min((step + 1) / min(40, steps / 5), 1.02 - step / steps)
             optimiser.step()
-        if judged is not None:
+        if judged is None:
+            # A running mean of the weights is steadier than the last of them.
+            for kept, weight in zip(teacher.parameters(), normaliser.parameters()):
+                kept.data.lerp_(weight.data, 0.01)
+        else:
             judge.zero_grad()
             judged.backward()
             judge.step()
@@ -118,7 +127,7 @@ def export(normaliser: Normaliser, folder: Path) -> None:
 
 def main() -> None:
     parser = data_parser(__doc__)
-    parser.add_argument("--steps", type=int, default=8000)
+    parser.add_argument("--steps", type=int, default=10000)
     parser.add_argument("--out", type=Path, default=WEIGHTS)
     arguments = parser.parse_args()
     export(train(gather(arguments.data), arguments.steps, cached("normaliser") / "checkpoint.pt"), arguments.out)

@@ -28,7 +28,7 @@ def varied(random: Generator, generated: Albedo, real: Albedo | None) -> tuple[F
         # Brows and lashes are as dark on any skin, so they stand out less on a dark one.
         # And what is left of the sheen on a dark skin would stand out less on a light one.
         low, high = sorted((tone[1] - _HAIR_LEVEL, own[1] - _HAIR_LEVEL))
-        contrast = (low / high) ** 0.6 * random.uniform(0.9, 1.25)
+        contrast = (low / high) ** 0.6 * random.uniform(0.95, 1.35)
         face = (real.levels - own[:, None, None]) * np.float32(contrast)
         if random.random() < 0.5:  # the sitters are young
             face += _plain_detail(ratio)
@@ -39,7 +39,7 @@ def varied(random: Generator, generated: Albedo, real: Albedo | None) -> tuple[F
             cover *= 1 - step(field("beard_edge", SIZE), -8, 2) * step(field("lip_distance", SIZE), -1, 1)
         ratio += cover * (face - ratio)
     ratio[1] = ratio[0] + np.float32(random.uniform(0.3, 1.4)) * (ratio[1] - ratio[0])
-    ratio += _marks(random)
+    ratio += _marks(random) + _heavier_brows(random, ratio[0])
     undertone = to_levels(lab_to_srgb(tone_lab(5, random.normal(0, 0.8)))) - to_levels(lab_to_srgb(tone_lab(5, 0)))
     levels = ratio + (tone + undertone + np.float32(random.normal(0, 0.04)))[:, None, None]
     if not generated.bearded and random.random() < 0.35:
@@ -54,16 +54,26 @@ def _plain_detail(ratio: Floats) -> Floats:
     )
 
 
+def _heavier_brows(random: Generator, ratio: Floats) -> Floats:
+    """(3, SIZE, SIZE) the brows once more, a little shifted: thicker and darker than the sitters' and our own."""
+    rows = slice(SIZE * 23 // 100, SIZE * 33 // 100)
+    dark = np.zeros_like(ratio)
+    dark[:, rows] = ratio[:, rows] * step(ratio[1, rows], -0.08, -0.25)
+    dark *= step(field("lid_distance", SIZE), 9, 11.9) * step(field("hairline", SIZE), -12, -22)
+    return np.roll(dark, -random.integers(3), 1) * np.float32(random.uniform(-0.6, 0.8)).clip(0)
+
+
 def _marks(random: Generator) -> Floats:
-    """(3, SIZE, SIZE) flushes, dark rings, spots and moles."""
+    """(3, SIZE, SIZE) soft forms that both sides share, flushes, dark rings, spots and moles."""
     flush = sum(random.exponential(0.025) * field(name, SIZE) for name in ("cheeks", "nose", "chin"))
-    flush = flush * (1 + 0.4 * noise(random, 30)) + random.uniform(0, 0.012) * noise(random, 24)
+    flush = flush * (1 + 0.4 * noise(random, 30)) + random.uniform(0, 0.02) * noise(random, random.integers(8, 40))
     rings = random.exponential(0.03) * field("under_eyes", SIZE) + random.exponential(0.02) * field("sockets", SIZE)
     spots = np.zeros((SIZE, SIZE), np.float32)
     for _ in range(random.poisson(5)):
         centre = random.integers(SIZE // 4, 3 * SIZE // 4, 2).tolist()
         cv2.circle(spots, centre, int(random.exponential(0.9)), random.uniform(0.1, 0.5), -1)
-    return _REDNESS * flush + _MELANIN * (rings + blurred(spots, 0.6))
+    forms = random.uniform(0, 0.025) * noise(random, random.integers(14, 44))
+    return np.asarray(forms + forms[:, ::-1] + _REDNESS * flush + _MELANIN * (rings + blurred(spots, 0.6)), np.float32)
 
 
 def _make_up(random: Generator, levels: Floats, tone: Floats) -> None:
