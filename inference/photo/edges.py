@@ -24,7 +24,8 @@ class Edge:
     outward: Array  # (P, 2) unit vectors in the picture: the only direction in which the place is known
     places: Array  # (P, 2) pixels
     clarity: Array  # (P,) 0 to 1
-    is_colour: bool = False  # an edge of colour, which the texture may show anywhere; not a rim or a crease
+    moves_shape: bool = True
+    holds_texture: bool = True  # true of a rim or a crease; the texture may show an edge of colour anywhere
 
 
 @dataclass(frozen=True)

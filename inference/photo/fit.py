@@ -73,7 +73,8 @@ def fit_head(sightings: Sequence[Sighting], average: Floats, habits: Habits | No
             for picture, sighting, pose, own in zip(pictures, sightings, solution.poses, solution.own, strict=True)
         ]
         with_edges = [
-            joined([target, *(_edge_targets(model, e) for e in found)]) for target, found in zip(targets, edges)
+            joined([target, *(_edge_targets(model, edge, model.smile(own)) for edge in found if edge.moves_shape)])
+            for target, found, own in zip(targets, edges, solution.own, strict=True)
         ]
         solution = improved(solution, with_edges, 2)
     views = zip(sightings, solution.poses, solution.own, edges, strict=True)
@@ -91,6 +92,9 @@ class _Model:
 
     def neutral(self, identity: Array) -> Floats:
         return self.average + np.tensordot(cage_model().identity, identity.astype(np.float32), 1)
+
+    def smile(self, own: Array) -> float:
+        return float(own[: self.habits.smiles.shape[-1]].sum())
 
     def surface(self, identity: Array, own: Array) -> Floats:
         expression = own[: self.expression.shape[-1]].astype(np.float32)
@@ -127,11 +131,11 @@ def _edges(picture: Picture, surface: Floats, sighting: Sighting, pose: Pose) ->
     return edges
 
 
-def _edge_targets(model: _Model, edge: Edge) -> Targets:
+def _edge_targets(model: _Model, edge: Edge, smile: float) -> Targets:
     moving = (model.average, cage_model().identity, model.expression)
     rest, *modes = (at_points(values, edge.corners, edge.weights) for values in moving)
     precision = np.zeros((len(rest), 3, 3))
-    precision[:, 0, :2] = edge.outward * edge.clarity[:, None] / _EDGE_TOLERANCE
+    precision[:, 0, :2] = edge.outward * edge.clarity[:, None] / (_EDGE_TOLERANCE * (1 + smile))  # smiles differ
     return Targets(rest, np.concatenate(modes, -1), model.one_way, np.pad(edge.places, ((0, 0), (0, 1))), precision)
 
 
@@ -152,7 +156,7 @@ def _posed(model: _Model, identity: Array, sighting: Sighting, pose: Pose, own: 
     facing = -(points_on(vertex_normals(surface, outer_triangles()), *landmarks) @ camera.rotation[2])
     snapped = np.union1d(_SNAPPED[facing[_SNAPPED] > -0.5], pinned).astype(int)
     places[:, :2] += gaussian_warp(points[snapped], misses[snapped, :2], _SNAP_REACH, 0.02, surface)
-    if edges := [edge for edge in edges if not edge.is_colour]:
+    if edges := [edge for edge in edges if edge.holds_texture]:
         corners, weights, outward, found, clarity = (
             np.concatenate([getattr(edge, name) for edge in edges])
             for name in ("corners", "weights", "outward", "places", "clarity")
@@ -160,5 +164,4 @@ def _posed(model: _Model, identity: Array, sighting: Sighting, pose: Pose, own: 
         off = ((found - points_on(places, corners, weights)[:, :2]) * outward).sum(1, keepdims=True) * outward
         slack = 0.05 / (clarity**2 + 1e-4)
         places[:, :2] += gaussian_warp(points_on(surface, corners, weights), off, _SNAP_REACH / 2, slack, surface)
-    smile = float(own[: model.habits.smiles.shape[-1]].sum())
-    return Posed(camera, pose, smile, surface, places, points_on(places, *landmarks)[:, :2])
+    return Posed(camera, pose, model.smile(own), surface, places, points_on(places, *landmarks)[:, :2])

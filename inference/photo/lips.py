@@ -36,7 +36,7 @@ def lip_edges(picture: Picture, surface: Floats, pose: Pose, landmarks: Floats) 
         lip = picture.profiles((places[border] + places[contact]) / 2, outward, 0.001)[2:-2].mean((0, 1)) * _EMPHASIS
         to_skin = np.median(profiles[:, -1], 0) - lip
         leaving = np.gradient(profiles @ to_skin / (np.linalg.norm(to_skin) + 4), 1000 * _REACH * STEPS, axis=1).clip(0)
-        edges.append(replace(edge(border, places[border], outward, leaving / (leaving + 4)), is_colour=True))
+        edges.append(replace(edge(border, places[border], outward, leaving / (leaving + 4)), holds_texture=False))
 
     upper, lower = (contact for _, contact in rings)
     if ((landmarks[upper, :2] - landmarks[lower, :2]) @ up)[2:-2].mean() < _CLOSED * pose.scale:
@@ -49,5 +49,5 @@ def lip_edges(picture: Picture, surface: Floats, pose: Pose, landmarks: Floats) 
         for ring, side in (upper, 1), (lower, -1):
             outward = np.tile(side * up, (len(ring), 1))
             at = landmarks[ring, :2] + outward * (_CLEAR_OF_THE_TEETH * pose.scale)
-            edges.append(Edge(corners[ring], weights[ring], outward, at, np.ones(len(ring))))
+            edges.append(Edge(corners[ring], weights[ring], outward, at, np.ones(len(ring)), moves_shape=False))
     return edges
