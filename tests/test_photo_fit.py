@@ -11,7 +11,7 @@ from headwright.inference import landmark_ids as ids
 from headwright.inference.photo import pipeline
 from headwright.inference.photo.at_rest import at_rest
 from headwright.inference.photo.blending import blended
-from headwright.inference.photo.finishing import with_whole_lips
+from headwright.inference.photo.finishing import coloured, with_whole_brows, with_whole_lips
 from headwright.inference.photo.fit import Sighting, fit_head
 from headwright.inference.photo.fit_habits import circumstances, load_habits
 from headwright.inference.photo.fit_model import average_head, cage_model, on_landmarks
@@ -182,6 +182,22 @@ def test_teeth_on_a_lip_are_painted_over():
     texture.colour[teeth] = 0.8, 0.78, 0.72
     whole_lips = with_whole_lips(texture, smiling=True)
     assert (whole_lips.confidence * whole_lips.colour[..., 1])[teeth].mean() < 0.4
+
+
+def test_a_brow_that_is_half_hidden_or_in_shadow_is_left_to_the_generator(albedo):
+    tone, seen = albedo[470:490, 370:390].mean((0, 1)), replace(even_texture(), colour=albedo.copy())
+    assert with_whole_brows(seen, tone).confidence.min() == 1
+    seen.confidence[:300, :512] = 0
+    seen.colour[200:330, 512:] *= 0.4
+    assert with_whole_brows(seen, tone).confidence[305, [440, 1024 - 440]].max() < 0.01
+
+
+def test_a_black_and_white_photo_gets_red_lips_and_keeps_its_marks(albedo):
+    texture = even_texture()
+    texture.colour[470:490, 370:390] *= 0.5
+    colour = coloured(texture, (albedo * 255).astype(np.uint8)).colour
+    (lip_red, lip_green, _), (red, green, _) = colour[720, 512], colour[450, 380]
+    assert lip_red / lip_green > 1.05 * red / green and colour[480, 380, 1] < 0.55 * green
 
 
 def test_the_whole_pipeline_comes_near_the_rendered_person(photo_fit, asset):

@@ -6,22 +6,34 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from ..asset import Floats
+from ..asset import Bytes, Floats
 from ..skin.atlas import Window, field
 from ..skin.openings import mouth_window
 from ..skin.photographed import brow_zone
-from ..skin.planes import blurred, step
+from ..skin.planes import blurred, ramp, step
 from ..weights import weights_file
 from .types import TEXTURE_SIZE, Texture
 
 SHADING_FILE = "photo_shading.npz"
 _BROW_ROW = 135  # of the face canvas
 _ENOUGH_BROW = 0.6
+_MOST_BROW = 0.55  # the share of the zone that the heaviest brows darken
 
 
-def as_albedo(texture: Texture) -> Texture:
+def as_albedo(texture: Texture, smile: float) -> Texture:
     """Even studio light shades the eye sockets and the undersides of nose and lips, and a render shades them again."""
-    return replace(texture, colour=np.minimum(texture.colour * load_lift(), np.float32(1)))
+    colour, window = texture.colour * load_lift(), mouth_window(TEXTURE_SIZE)
+    # A smile pulls the lips flat, into the light.
+    lit = np.float32(ramp(smile, 0.15, 0.7)) * step(field("lip_distance", TEXTURE_SIZE)[window], 5.5, 0.0)[..., None]
+    colour[window] += lit * (texture.colour[window] - colour[window])
+    return replace(texture, colour=np.minimum(colour, np.float32(1)))
+
+
+def coloured(texture: Texture, generated: Bytes) -> Texture:
+    """For a black-and-white photo: its lights and darks, in the hues of a generated sRGB albedo."""
+    hues = cv2.resize(cv2.GaussianBlur(generated, (0, 0), 1.0), (TEXTURE_SIZE, TEXTURE_SIZE)).astype(np.float32) + 1
+    brightness, own = (cv2.cvtColor(image, cv2.COLOR_RGB2GRAY) for image in (texture.colour, hues))
+    return replace(texture, colour=np.minimum(hues * (brightness / own)[..., None], np.float32(1)))
 
 
 @functools.cache
@@ -31,12 +43,14 @@ def load_lift() -> Floats:
         return np.asarray(cv2.resize(np.exp(stored["lift"].astype(np.float32)), (TEXTURE_SIZE, TEXTURE_SIZE)))
 
 
-def with_whole_brows(texture: Texture) -> Texture:
-    """A brow that is mostly hidden is left to the generator, since its scraps would not join the generated one."""
+def with_whole_brows(texture: Texture, tone: Floats) -> Texture:
+    """A brow that is mostly hidden, or lost in a hat's shadow, is left to the generator. Its scraps would not join."""
     zone, confidence = brow_zone(TEXTURE_SIZE), texture.confidence.copy()
     usual = zone * step(np.abs(field("canvas_place", TEXTURE_SIZE)[1] - _BROW_ROW), 24, 14)
     for side in np.s_[:, : TEXTURE_SIZE // 2], np.s_[:, TEXTURE_SIZE // 2 :]:
-        if (usual[side] * confidence[side]).sum() < _ENOUGH_BROW * usual[side].sum():
+        hidden = (usual[side] * confidence[side]).sum() < _ENOUGH_BROW * usual[side].sum()
+        seen = zone[side] * confidence[side]
+        if hidden or seen[texture.colour[side][..., 1] < 0.7 * tone[1]].sum() > _MOST_BROW * seen.sum():
             confidence[side] *= 1 - step(blurred(zone[side], 4.0), 0.0, 0.6)
     return replace(texture, confidence=confidence)
 

@@ -9,7 +9,7 @@ from .. import landmark_ids as ids
 from ..asset import Floats
 from ..errors import HeadwrightError, quoted, unknown_name
 from ..values import to_number
-from .faces import face_size, find_face
+from .faces import face_size, find_face, is_greyscale
 from .fit import Sighting
 from .geometry import Array
 from .handles import HANDLE_LANDMARKS
@@ -33,6 +33,7 @@ class Look:
     eyes_open: float  # 0 in a blink, 1 otherwise
     mask: Mask
     labels: Labels
+    is_greyscale: bool
 
 
 def look_at(source: Source, device: str) -> Look:
@@ -53,7 +54,9 @@ def look_at(source: Source, device: str) -> Look:
     trust[np.ravel(ids.EYE_OUTLINES)] *= max(eyes_open, 0.05)
 
     sighting = Sighting(landmarks, (width, height), photo.focal, photo.pixels, trust, tuple(pins))
-    return Look(photo, sighting, eyes, eyes_open, mask, estimate_labels(photo.pixels, landmarks, device))
+    return Look(
+        photo, sighting, eyes, eyes_open, mask, estimate_labels(photo.pixels, landmarks, device), is_greyscale(photo)
+    )
 
 
 def _pins(source: Source, photo: Photo, landmarks: Floats) -> dict[int, Array]:

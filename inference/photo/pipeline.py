@@ -10,12 +10,12 @@ import numpy as np
 from ..errors import HeadwrightError, quoted
 from ..likeness import Capture, Likeness
 from ..recipe import CODE_SIZES, MAX_CODE, Recipe
+from ..skin import draft_albedo
 from .at_rest import at_rest
 from .blending import blended
 from .colouring import albedo_colour, estimate_colouring, eye_colours
 from .cosmetics import without_facial_hair, without_makeup
-from .faces import is_greyscale
-from .finishing import as_albedo, with_whole_brows, with_whole_lips
+from .finishing import as_albedo, coloured, with_whole_brows, with_whole_lips
 from .fit import Fit, Posed, fit_head
 from .fit_model import average_head
 from .handles import HANDLE_LANDMARKS
@@ -74,10 +74,10 @@ def fit_photos(
     tone, iris_color = _colours(looks, textures, labels)
     for k, (look, posed) in enumerate(zip(looks, fit.views, strict=True)):
         yield Progress(next(shares), "Taking out the light")
-        textures[k] = at_rest(as_albedo(normalise(textures[k], tone, device)), posed.smile, look.eyes_open)
+        textures[k] = at_rest(as_albedo(normalise(textures[k], tone, device), posed.smile), posed.smile, look.eyes_open)
 
     yield Progress(next(shares), "Reading the coloring")
-    texture = with_whole_brows(blended(textures, fit.views))
+    texture = with_whole_brows(blended(textures, fit.views), tone)
     texture = with_whole_lips(texture, any(posed.smile > 0.3 for posed in fit.views))
     if remove_makeup:
         texture = without_makeup(texture, device)
@@ -91,6 +91,8 @@ def fit_photos(
     anchor = invert(texture, Recipe(**person, **colouring, shape_code=code), device)
     # One seed stands for the whole person, so that going back to it brings back both halves.
     anchor = anchor.replace(seed=anchor.skin_seed, shape_code=code, skin_code=anchor.skin_code)
+    if all(look.is_greyscale for look in looks):
+        texture = coloured(texture, draft_albedo(anchor, device))
     recipe = anchor.with_likeness(Likeness(_capture(fit, texture), anchor))
     return PhotoHead(recipe, tuple(_view(source, posed) for source, posed in zip(sources, fit.views, strict=True)))
 
@@ -114,7 +116,7 @@ def _unwrapped(look: Look, posed: Posed) -> Texture:
 
 def _colours(looks: Sequence[Look], textures: Sequence[Texture], labels: Labels) -> tuple[np.ndarray, float | None]:
     """The skin's sRGB albedo and the `iris_color`, from the photos that are in colour if any is."""
-    greys, tones, irises = [is_greyscale(look.photo) for look in looks], [], []
+    greys, tones, irises = [look.is_greyscale for look in looks], [], []
     for look, texture, grey in zip(looks, textures, greys, strict=True):
         if all(greys) or not grey:
             eyes = eye_colours(look.photo.pixels, look.eyes.irises, look.eyes.lids)
