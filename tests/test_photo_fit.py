@@ -188,7 +188,9 @@ def test_a_brow_that_is_half_hidden_or_in_shadow_is_left_to_the_generator(albedo
     tone, seen = albedo[470:490, 370:390].mean((0, 1)), replace(even_texture(), colour=albedo.copy())
     assert with_whole_brows(seen, tone).confidence.min() == 1
     seen.confidence[:300, :512] = 0
-    seen.colour[200:330, 512:] *= 0.4
+    assert with_whole_brows(seen, tone).confidence[305, [440, 1024 - 440]] == pytest.approx([0, 1], abs=0.01)
+    seen.confidence[:] = 1
+    seen.colour[200:330] *= 0.4
     assert with_whole_brows(seen, tone).confidence[305, [440, 1024 - 440]].max() < 0.01
 
 

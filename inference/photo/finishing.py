@@ -17,7 +17,7 @@ from .types import TEXTURE_SIZE, Texture
 SHADING_FILE = "photo_shading.npz"
 _BROW_ROW = 135  # of the face canvas
 _ENOUGH_BROW = 0.6
-_MOST_BROW = 0.55  # the share of the zone that the heaviest brows darken
+_MOST_BROW = 0.5  # of the zone; the heaviest brows darken about 0.4
 
 
 def as_albedo(texture: Texture, smile: float) -> Texture:
@@ -47,10 +47,11 @@ def with_whole_brows(texture: Texture, tone: Floats) -> Texture:
     """A brow that is mostly hidden, or lost in a hat's shadow, is left to the generator. Its scraps would not join."""
     zone, confidence = brow_zone(TEXTURE_SIZE), texture.confidence.copy()
     usual = zone * step(np.abs(field("canvas_place", TEXTURE_SIZE)[1] - _BROW_ROW), 24, 14)
+    in_shadow = (zone * confidence)[texture.colour[..., 1] < 0.7 * tone[1]].sum() > _MOST_BROW * (
+        zone * confidence
+    ).sum()
     for side in np.s_[:, : TEXTURE_SIZE // 2], np.s_[:, TEXTURE_SIZE // 2 :]:
-        hidden = (usual[side] * confidence[side]).sum() < _ENOUGH_BROW * usual[side].sum()
-        seen = zone[side] * confidence[side]
-        if hidden or seen[texture.colour[side][..., 1] < 0.7 * tone[1]].sum() > _MOST_BROW * seen.sum():
+        if in_shadow or (usual[side] * confidence[side]).sum() < _ENOUGH_BROW * usual[side].sum():
             confidence[side] *= 1 - step(blurred(zone[side], 4.0), 0.0, 0.6)
     return replace(texture, confidence=confidence)
 
