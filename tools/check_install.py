@@ -1,6 +1,6 @@
 """Installs Headwright as a user would, in clean environments outside the checkout, and makes a head each time.
 
-python tools/check_install.py zip dist/headwright-0.1.0-linux-x64.zip [--bpy 'bpy==5.0.*']
+python tools/check_install.py zip dist/headwright-0.2.0-linux-x64.zip [--bpy 'bpy==5.0.*']
 python tools/check_install.py pip
 """
 
