@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
 from collections.abc import Iterable, Mapping, Sequence
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
@@ -144,8 +145,8 @@ class Recipe:
         drawn = self._drawn_colouring()
         values.update({name: drawn[name] for name in self._following})
 
-    def _drawn_colouring(self) -> dict[str, float]:
-        return population.draw_colouring(self.skin_seed, self.age, self.gender, self.ancestry)
+    def _drawn_colouring(self) -> Mapping[str, float]:
+        return _drawn_colouring(self.skin_seed, self.age, self.gender, tuple(self.ancestry.items()))
 
     def __getattr__(self, name: str) -> Any:
         if name in CONTROLS or name in CODE_SIZES:
@@ -161,6 +162,11 @@ class Recipe:
 
     def __repr__(self) -> str:
         return f"<Recipe seed={self.seed} age={self.age:g} gender={self.gender:g} ancestry={dict(self.ancestry)}>"
+
+
+@functools.lru_cache(maxsize=16)  # every tick of a shape slider asks for the same
+def _drawn_colouring(seed: int, age: float, gender: float, mix: tuple[tuple[str, float], ...]) -> Mapping[str, float]:
+    return population.draw_colouring(seed, age, gender, dict(mix))
 
 
 def _checked(controls: Mapping[str, object]) -> dict[str, Any]:
