@@ -20,6 +20,7 @@ from headwright.inference.photo.look import look_at
 from headwright.inference.photo.occlusion import Mask
 from headwright.inference.photo.sighting import landmark_twins, pinned
 from headwright.inference.photo.steps import completed
+from headwright.inference.photo.turned import as_from_the_front
 from headwright.inference.photo.types import Texture
 from headwright.inference.photo.unwrap import unwrap
 from headwright.inference.shape import skin_vertices
@@ -29,6 +30,7 @@ from headwright.training.photo import synthetic
 from headwright.training.photo.fit_habits import network_habits
 from headwright.training.photo.shading import fitted_lift
 from headwright.training.photo.sittings import Shot
+from headwright.training.photo.turned import mean_offset
 
 LABELS = Recipe(seed=4, age=35, gender="male", ancestry="european", facial_hair=0, skin_tone=4)
 AVERAGE = average_head(LABELS.age, LABELS.gender, LABELS.ancestry)
@@ -116,6 +118,19 @@ def test_a_pin_moves_its_landmark_and_the_shape():
     fit = fit_head([Sighting(pinned(landmarks, {ids.CHIN: goal}), SIZE, pins=[ids.CHIN])], AVERAGE)
     assert np.linalg.norm(fit.views[0].landmarks[ids.CHIN] - goal) < 0.0005 * pose.scale
     assert on_landmarks(fit.vertices - AVERAGE)[ids.CHIN, 2] < -0.002
+
+
+def test_only_a_fit_without_a_frontal_photo_is_made_up_for():
+    front, side = (Sighting(as_the_network_sees(AVERAGE, pose_at(yaw)), SIZE) for yaw in (10, -48))
+    both, alone = fit_head([side, front], AVERAGE), fit_head([side], AVERAGE)
+    assert np.array_equal(as_from_the_front(both), both.vertices)
+    assert 0.1 < apart(as_from_the_front(alone), alone.vertices) < 1.5
+
+
+def test_training_finds_an_offset_that_all_fits_share_whatever_their_size():
+    bump = 0.002 * np.exp(-((AVERAGE - on_landmarks(AVERAGE)[ids.NOSE_TIP]) ** 2).sum(1) / 1e-4)[:, None] * [0, 1, 0]
+    fits = [person(seed).vertices for seed in range(3)]
+    assert np.abs(mean_offset([1.1 * (fit + bump) for fit in fits], fits) - bump).max() < 0.0003
 
 
 def test_twins_pair_up():

@@ -54,6 +54,8 @@ def _folding() -> Floats:
         along = ((place - start) @ (end - start) / ((end - start) ** 2).sum()).clip(0, 1)
         return step(np.linalg.norm(place - start - along[..., None] * (end - start), axis=-1), 1.6 * reach, 0.8 * reach)
 
-    bend = mouth + np.float32([9, 4])
-    cheek = np.maximum(near(nose + np.float32([5, -2]), bend, 9), near(bend, mouth + np.float32([5, -20]), 9))
-    return np.maximum(cheek, 0.6 * near(eye + np.float32([-14, -11]), eye + np.float32([9, -4]), 5))
+    bend = mouth + np.array([9, 4], np.float32)
+    cheek = np.maximum(
+        near(nose + np.array([5, -2], np.float32), bend, 9), near(bend, mouth + np.array([5, -20], np.float32), 9)
+    )
+    return np.maximum(cheek, 0.6 * near(eye + np.array([-14, -11], np.float32), eye + np.array([9, -4], np.float32), 5))

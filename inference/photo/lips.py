@@ -23,7 +23,7 @@ def lip_edges(picture: Picture, surface: Floats, pose: Pose, landmarks: Floats) 
     corners, weights = template.landmark_vertices.astype(np.int64), template.landmark_weights
     points = points_on(surface, corners, weights)
     places, up = pose.project(points)[:, :2], pose.rotation[:2, 2] / np.linalg.norm(pose.rotation[:2, 2])
-    rings = [[list(ring[_INNER]) for ring in (lip[0], lip[-1])] for lip in (ids.UPPER_LIP, ids.LOWER_LIP)]
+    rings = [np.array(lip)[[0, -1], _INNER].tolist() for lip in (ids.UPPER_LIP, ids.LOWER_LIP)]
 
     def edge(ring: list[int], at: Array, outward: Array, clarity: Array) -> Edge:
         steps, clear = best_steps(clarity, np.full(len(ring) - 1, 4))

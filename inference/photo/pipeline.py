@@ -24,6 +24,7 @@ from .labels import Labels, combined
 from .look import Look, look_at
 from .normalise import normalise, skin_colour
 from .steps import completed
+from .turned import as_from_the_front
 from .types import TEXTURE_SIZE, PhotoHead, Progress, Source, Texture, View
 from .unwrap import unwrap
 
@@ -128,7 +129,7 @@ def _colours(looks: Sequence[Look], textures: Sequence[Texture], labels: Labels)
 def _capture(fit: Fit, texture: Texture) -> Capture:
     seen = cv2.resize(texture.confidence, (TEXTURE_SIZE // 2,) * 2, interpolation=cv2.INTER_AREA)
     albedo, seen = (np.asarray(cv2.convertScaleAbs(plane, alpha=255), np.uint8) for plane in (texture.colour, seen))
-    return Capture.of(fit.vertices, albedo, seen)
+    return Capture.of(as_from_the_front(fit), albedo, seen)
 
 
 def _view(source: Source, posed: Posed) -> View:

@@ -31,7 +31,7 @@ def outer_triangles() -> Index:
 def corner_places() -> Floats:
     """(T, 3, 2) for `outer_triangles`: shares of the map's width and height, from its top left corner."""
     topology = load_template().topology
-    places = topology.uv * np.float32([1, -1]) + np.float32([0, 1])
+    places = topology.uv * np.array([1, -1], np.float32) + np.array([0, 1], np.float32)
     by_vertex = np.zeros((len(load_template().mean), 2), np.float32)
     by_vertex[topology.faces] = places
     on_seam = np.zeros(len(by_vertex))

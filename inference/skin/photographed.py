@@ -66,7 +66,7 @@ def under_photo(recipe: Recipe, likeness: Likeness, layers: Layers, device: str)
     pairs = zip(vars(layers.wrinkles).values(), vars(photo.wrinkles).values(), strict=True)
     wrinkles = Wrinkles(*(now - 0.6 * resized(shown, len(now)) * np.minimum(now, then) for now, then in pairs))
     brows = pigmented + 1.5 * (shown * photo.hair)[window], white
-    return replace(layers, brows=brows, wrinkles=wrinkles, openness=1 - shown * (1 - photo.openness))
+    return replace(layers, brows=brows, wrinkles=wrinkles, openness=np.float32(1) - shown * (1 - photo.openness))
 
 
 def _strength(recipe: Recipe, anchor: Recipe, size: int) -> Floats:
@@ -116,7 +116,7 @@ def _hair_colour(recipe: Recipe) -> Floats:
 def _prepared(likeness: Likeness, size: int, device: str, draft: bool) -> _Photo:
     anchor, capture = likeness.anchor, likeness.capture
     colour = np.stack([resized(plane, size) for plane in cv2.split(capture.albedo)]).astype(np.float32) / 255
-    seen = resized(capture.seen, size).astype(np.float32) / 255
+    seen = resized(capture.seen.astype(np.float32) / 255, size)
     layers = build_layers(anchor, size, device, draft)
     bare = np.maximum(bare_skin(anchor, layers), _DARKEST)
     generated = with_hair(bare.copy(), anchor, layers)

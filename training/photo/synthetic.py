@@ -57,7 +57,7 @@ def random_person(portrait: Photo, texture: Texture, rng: np.random.Generator) -
     skin = generated + seen * (photo * broad(generated) / broad(photo) - generated)
     hair = step(field("hairline", _SKIN_SIZE) + rng.uniform(-10, 15), -3, 3)[..., None] * (rng.random() < 0.85)
     strands = cv2.resize(rng.uniform(0.5, 1.5, (24, 256)).astype(np.float32), (_SKIN_SIZE,) * 2)[..., None]
-    skin += hair * (np.float32([1, 0.85, 0.7]) * rng.uniform(0.25, 0.75) ** 2 * strands - skin)
+    skin += hair * (np.array([1, 0.85, 0.7], np.float32) * rng.uniform(0.25, 0.75) ** 2 * strands - skin)
     return Person(recipe, rng.normal(size=cage_model().identity.shape[-1]), skin.clip(0, 1) ** 2.2)
 
 
@@ -90,9 +90,9 @@ def photograph(person: Person, expression: Array, pose: Pose, rng: np.random.Gen
     hit, weights = shown[nearest[covered]], weights[covered]
     place, normal = (np.einsum("pk,pkc->pc", weights, values[triangles[hit]]) for values in (points, normals))
 
-    colour = np.float32([(0, 0, 0), (0.08, 0.02, 0.02), (0.4, 0.37, 0.35), (0.4, 0.37, 0.35), (0.5, 0.46, 0.38)])[
-        kinds[hit]
-    ]
+    colour = np.array(
+        [(0, 0, 0), (0.08, 0.02, 0.02), (0.4, 0.37, 0.35), (0.4, 0.37, 0.35), (0.5, 0.46, 0.38)], np.float32
+    )[kinds[hit]]
     on_skin = kinds[hit] == 0
     texels = np.einsum("pk,pkc->pc", weights[on_skin], corner_places()[hit[on_skin]]) * _SKIN_SIZE
     colour[on_skin] = person.skin[tuple(texels.astype(int).clip(0, _SKIN_SIZE - 1).T[::-1])]
