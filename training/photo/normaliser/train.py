@@ -67,7 +67,6 @@ def _kept(name: str, make: Callable[[], Kept]) -> Kept:
 def train(material: Material, steps: int, checkpoint: Path, stop: int | None = None) -> Normaliser:
     """Up to the step `stop` of a schedule of `steps`, from the checkpoint if there is one."""
     torch.manual_seed(0)
-    torch.set_flush_denormal(True)
     normaliser, discriminator = Normaliser().to(memory_format=torch.channels_last), Discriminator()
     hidden = {weight for weight in normaliser.parameters() if weight.ndim > 1 and len(weight) > PARAMETERS}
     muon = Muon([weight for weight in normaliser.parameters() if weight in hidden], _RATES[0])
@@ -126,6 +125,7 @@ def export(normaliser: Normaliser, folder: Path) -> None:
 
 
 def main() -> None:
+    torch.set_flush_denormal(True)  # for speed; it holds for the whole process
     parser = data_parser(__doc__)
     parser.add_argument("--steps", type=int, default=10000)
     parser.add_argument("--out", type=Path, default=WEIGHTS)
