@@ -8,7 +8,7 @@ import pytest
 
 from headwright import HeadwrightError, Recipe, Source, from_photo, generate
 from headwright.inference import landmark_ids as ids
-from headwright.inference.photo import pipeline
+from headwright.inference.photo import faces, pipeline
 from headwright.inference.photo.at_rest import at_rest
 from headwright.inference.photo.blending import blended
 from headwright.inference.photo.finishing import coloured, with_whole_brows, with_whole_lips
@@ -18,6 +18,7 @@ from headwright.inference.photo.fit_model import average_head, cage_model, on_la
 from headwright.inference.photo.landmarks import whole
 from headwright.inference.photo.look import look_at
 from headwright.inference.photo.occlusion import Mask
+from headwright.inference.photo.reading import read_photo
 from headwright.inference.photo.sighting import landmark_twins, pinned
 from headwright.inference.photo.steps import completed
 from headwright.inference.photo.turned import as_from_the_front
@@ -243,6 +244,22 @@ def test_bad_pins_are_refused(portrait, pins, cause):
 def test_bad_lists_of_photos_are_refused(photos, cause):
     with pytest.raises(HeadwrightError, match=cause):
         from_photo(photos)
+
+
+def test_a_profile_is_refused(portrait, monkeypatch):
+    look = look_at(Source(portrait), "cpu")
+    turned = replace(look, sighting=Sighting(as_the_network_sees(AVERAGE, pose_at(72)), SIZE))
+    monkeypatch.setattr(pipeline, "look_at", lambda *_: turned)
+    with pytest.raises(HeadwrightError, match="turned by more than 60"):
+        from_photo(portrait)
+
+
+def test_a_doubtful_face_counts_only_when_upright(portrait, monkeypatch):
+    photo = read_photo(portrait)
+    monkeypatch.setattr(faces, "landmarks_in", lambda *_: (None, 6.0))
+    assert faces.find_face(photo).shape == (468, 3)
+    with pytest.raises(HeadwrightError, match="no face found"):
+        faces.find_face(replace(photo, pixels=np.rot90(photo.pixels).copy()))
 
 
 def test_a_covered_face_is_refused(portrait, monkeypatch):

@@ -11,12 +11,12 @@ import numpy as np
 
 from ..asset import Bytes, Floats
 from ..errors import HeadwrightError, quoted
-from .landmarks import Region, detect_faces, find_landmarks, region_around
+from .landmarks import Region, detect_faces, find_landmarks, landmarks_in, region_around
 from .types import Photo
 
 MIN_FACE = 64  # pixels from the forehead to the chin
 
-_SURE, _BEYOND_DOUBT = 5.0, 20.0  # the landmark network's logit
+_SURE, _SURE_ON_ITS_SIDE, _BEYOND_DOUBT = 5.0, 10.0, 20.0  # the landmark network's logit
 _BYSTANDER = 0.35  # a face under this share of the largest one's size is not offered
 _SMALLEST_SEEN = 0.2  # the share of a tile from which the detector finds a face reliably
 _TILE_STEP = 0.6  # in tiles; the overlap holds any face that is too small for tiles twice the size
@@ -42,7 +42,7 @@ def find_face(photo: Photo, choice: int | None = None, device: str = "auto") -> 
     """The landmarks (468, 3), in the photo's pixels, of its one face, or of face number `choice` from the left."""
     if choice is not None and (isinstance(choice, bool) or not isinstance(choice, numbers.Integral) or choice < 1):
         raise HeadwrightError(f"face must be a whole number, counted from 1 at the left, not {quoted(choice)}")
-    faces = _search(photo.pixels, device)
+    faces = [face for face in _search(photo.pixels, device) if _is_believable(photo.pixels, face, device)]
     if not faces:
         raise HeadwrightError(
             f"no face found in {photo.name!r}; a face that is mostly hidden, or turned by more than about 60 degrees "
@@ -81,6 +81,12 @@ def is_greyscale(photo: Photo) -> bool:
     tint, is_mid = np.linalg.norm(chroma, axis=1), np.abs(luma - 150) < 50
     mid_tint = np.median(tint[is_mid]) if is_mid.any() else 0
     return bool(np.percentile(strays, 99.8) < _MONOCHROME and tint[luma < 100].max(initial=0) < 1.15 * mid_tint + 2)
+
+
+def _is_believable(pixels: Bytes, landmarks: Floats, device: str) -> bool:
+    """A search at every angle can make a face of an ear and a jaw, so one that is not upright must be surer."""
+    region = region_around(landmarks)
+    return abs(region.angle) < np.pi / 4 or landmarks_in(pixels, region, device)[1] > _SURE_ON_ITS_SIDE
 
 
 def _search(pixels: Bytes, device: str) -> list[Floats]:

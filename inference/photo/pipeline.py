@@ -29,6 +29,7 @@ from .types import TEXTURE_SIZE, PhotoHead, Progress, Source, Texture, View
 from .unwrap import unwrap
 
 MAX_PHOTOS = 12
+_MOST_YAW = 60
 PhotoInput = str | os.PathLike[str] | Source
 
 
@@ -109,6 +110,8 @@ def _fitted(looks: Sequence[Look], labels: Labels) -> Fit:
 
 
 def _unwrapped(look: Look, posed: Posed) -> Texture:
+    if abs(np.degrees(posed.pose.yaw)) > _MOST_YAW:  # the networks take a profile for less turned than it is
+        raise HeadwrightError(f"the face in {look.photo.name!r} is turned by more than {_MOST_YAW} degrees")
     texture = unwrap(look.photo.pixels, posed, look.mask)
     if texture.confidence.mean() < 0.02:  # a whole frontal face is about 0.2 of the map
         raise HeadwrightError(f"too little of the face shows in {look.photo.name!r}; it is covered or cut off")
