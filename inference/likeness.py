@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from .recipe import Recipe
 
 VERTEX_COUNT = 4368
-LAYER_SIZE = 1024
 _VERTEX_STEP = 1e-5  # metres; 16 bits then reach 0.65 m
 _JPEG = (cv2.IMWRITE_JPEG_QUALITY, 95, cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444)
 _CENTRE = np.array([0.0, 0.0, 0.15])
@@ -28,7 +27,7 @@ class Capture:
     """The person as photographed. It owes nothing to the model, so it outlives one."""
 
     vertices_file: bytes = field(repr=False)  # (VERTEX_COUNT, 3) little-endian int16
-    albedo_file: bytes = field(repr=False)  # JPEG, LAYER_SIZE a side, in the head's UV layout
+    albedo_file: bytes = field(repr=False)  # square JPEG, in the head's UV layout
     seen_file: bytes = field(repr=False)  # grey PNG in the same layout: how far each texel is the photographs'
 
     @classmethod

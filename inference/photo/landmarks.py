@@ -44,7 +44,7 @@ def detect_faces(image: Bytes, within: Region, device: str = "auto") -> list[Reg
     to_image = within.to_image(_DETECTOR_SIZE)
     faces: list[Region] = []
     for anchor, box in zip(_anchors()[likely], boxes[0, likely], strict=True):
-        centre = to_image @ np.append(anchor + box[:2] - 0.5, 1)
+        centre = to_image @ np.array([*(anchor + box[:2] - 0.5), 1], float)
         side = _MARGIN * box[2:4].max() * within.side / _DETECTOR_SIZE
         if all(np.linalg.norm(centre - face.centre) > 0.3 * face.side for face in faces):
             faces.append(Region(centre, side, within.angle + direction(box[6:8] - box[4:6])))
