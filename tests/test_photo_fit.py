@@ -11,7 +11,7 @@ from headwright.inference import landmark_ids as ids
 from headwright.inference.photo import faces, pipeline
 from headwright.inference.photo.at_rest import at_rest
 from headwright.inference.photo.blending import blended
-from headwright.inference.photo.finishing import coloured, with_whole_brows, with_whole_lips
+from headwright.inference.photo.finishing import coloured, with_whole_brows, with_whole_lips, without_rim_sheen
 from headwright.inference.photo.fit import Sighting, fit_head
 from headwright.inference.photo.fit_habits import circumstances, load_habits
 from headwright.inference.photo.fit_model import average_head, cage_model, on_landmarks
@@ -208,6 +208,15 @@ def test_a_brow_that_is_half_hidden_or_in_shadow_is_left_to_the_generator(albedo
     seen.confidence[:] = 1
     seen.colour[200:330] *= 0.4
     assert with_whole_brows(seen, tone).confidence[305, [440, 1024 - 440]].max() < 0.01
+
+
+def test_a_cheek_that_turns_away_gets_the_skin_s_hue_and_keeps_its_brightness():
+    texture, tone = even_texture(), np.float32([0.7, 0.5, 0.42])
+    texture.colour[:] = 0.5
+    texture.normals[:, :128], texture.normals[:, 128:] = (0, -1, 0), (1, 0, 0)
+    facing, turned = without_rim_sheen(texture, tone, pose_at(0).camera(SIZE)).colour[490, [320, 1024 - 320]]
+    assert np.allclose(facing, 0.5) and turned[0] > 1.4 * turned[2]
+    assert turned @ [0.299, 0.587, 0.114] == pytest.approx(0.5, abs=0.005)
 
 
 def test_a_black_and_white_photo_gets_red_lips_and_keeps_its_marks(albedo):

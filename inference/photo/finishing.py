@@ -10,11 +10,12 @@ from ..asset import Bytes, Floats
 from ..skin.atlas import Window, field
 from ..skin.openings import mouth_window
 from ..skin.photographed import brow_zone
-from ..skin.planes import blurred, ramp, step
+from ..skin.planes import blurred, ramp, resized, step
 from ..weights import weights_file
-from .types import TEXTURE_SIZE, Texture
+from .types import TEXTURE_SIZE, Camera, Texture
 
 SHADING_FILE = "photo_shading.npz"
+_RIM_SHEEN = 0.85
 _BROW_ROW = 135  # of the face canvas
 _ENOUGH_BROW = 0.6
 _MOST_BROW = 0.5  # of the zone; the heaviest brows darken about 0.4
@@ -27,6 +28,15 @@ def as_albedo(texture: Texture, smile: float) -> Texture:
     lit = np.float32(ramp(smile, 0.15, 0.7)) * step(field("lip_distance", TEXTURE_SIZE)[window], 5.5, 0.0)[..., None]
     colour[window] += lit * (texture.colour[window] - colour[window])
     return replace(texture, colour=np.minimum(colour, np.float32(1)))
+
+
+def without_rim_sheen(texture: Texture, tone: Floats, camera: Camera) -> Texture:
+    """Cheeks that turn away mirror the room, which shows as a grey band in profile. They get the tone's hue."""
+    facing = -texture.normals @ camera.rotation[2]
+    sides = step(np.abs(field("position", len(facing))[0]), 42, 54) * (1 - brow_zone(len(facing)))
+    share = resized(_RIM_SHEEN * sides * step(facing, 0.7, 0.4), TEXTURE_SIZE)
+    brightness = cv2.cvtColor(texture.colour, cv2.COLOR_RGB2GRAY) / cv2.cvtColor(tone[None, None], cv2.COLOR_RGB2GRAY)
+    return replace(texture, colour=texture.colour + share[..., None] * (brightness[..., None] * tone - texture.colour))
 
 
 def coloured(texture: Texture, generated: Bytes) -> Texture:

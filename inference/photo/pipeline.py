@@ -15,7 +15,7 @@ from .at_rest import at_rest
 from .blending import blended
 from .colouring import albedo_colour, estimate_colouring, eye_colours
 from .cosmetics import without_facial_hair, without_makeup
-from .finishing import as_albedo, coloured, with_whole_brows, with_whole_lips
+from .finishing import as_albedo, coloured, with_whole_brows, with_whole_lips, without_rim_sheen
 from .fit import Fit, Posed, fit_head
 from .fit_model import average_head
 from .handles import HANDLE_LANDMARKS
@@ -76,7 +76,8 @@ def fit_photos(
     tone, iris_color = _colours(looks, textures, labels)
     for k, (look, posed) in enumerate(zip(looks, fit.views, strict=True)):
         yield Progress(next(shares), "Taking out the light")
-        textures[k] = at_rest(as_albedo(normalise(textures[k], tone, device), posed.smile), posed.smile, look.eyes_open)
+        albedo = without_rim_sheen(as_albedo(normalise(textures[k], tone, device), posed.smile), tone, posed.camera)
+        textures[k] = at_rest(albedo, posed.smile, look.eyes_open)
 
     yield Progress(next(shares), "Reading the coloring")
     texture = with_whole_brows(blended(textures, fit.views), tone)
@@ -126,7 +127,7 @@ def _colours(looks: Sequence[Look], textures: Sequence[Texture], labels: Labels)
             eyes = eye_colours(look.photo.pixels, look.eyes.irises, look.eyes.lids)
             tones.append(albedo_colour(skin_colour(texture), labels, eyes.sclera, grey))
             irises += [] if eyes.iris_color is None else [eyes.iris_color]
-    return np.mean(tones, 0), round(float(np.median(irises)), 3) if irises else None
+    return np.mean(tones, 0, np.float32), round(float(np.median(irises)), 3) if irises else None
 
 
 def _capture(fit: Fit, texture: Texture) -> Capture:
