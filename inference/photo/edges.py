@@ -65,7 +65,3 @@ def best_steps(clarity: Array, gaps: Array) -> tuple[Array, Array]:
     for choices in reversed(came_from):
         path.insert(0, choices[path[0]])
     return STEPS[path], clarity[np.arange(len(path)), path]
-
-
-def points_on(surface: Array, corners: Index, weights: Array) -> Array:
-    return np.einsum("pk,pkc->pc", weights, surface[corners])

@@ -9,11 +9,11 @@ import numpy as np
 from .. import landmark_ids as ids
 from ..asset import Bytes, Floats
 from ..template import load_template
-from .edges import Edge, Picture, points_on
+from .edges import Edge, Picture
 from .fit_habits import Habits, circumstances, load_habits, shared_errors, yaw_weights
 from .fit_model import UNITS, at_points, cage_model, on_landmarks
 from .fit_solver import Pose, Solution, Targets, first_pose, improved, joined
-from .geometry import Array, gaussian_warp, vertex_normals
+from .geometry import Array, gaussian_warp, points_on, vertex_normals
 from .lips import lip_edges
 from .outline import face_outline, nose_outline
 from .surface import outer_triangles, smoothed

@@ -22,6 +22,11 @@ def vertex_normals(vertices: Array, triangles: Index) -> Array:
     return (normals / (np.linalg.norm(normals, axis=1, keepdims=True) + 1e-30)).astype(vertices.dtype)
 
 
+def points_on(values: Array, corners: Index, weights: Array) -> Array:
+    """Vertex values (N, C) at the points with these corners and weights (P, k)."""
+    return np.einsum("pk,pkc->pc", weights, values[corners])
+
+
 def similarity(source: Array, goal: Array) -> tuple[Array, Array]:
     """The scaled rotation (3, 3) and shift (3,) for which `source @ matrix + shift` is nearest to `goal`."""
     a, b = source - source.mean(0), goal - goal.mean(0)

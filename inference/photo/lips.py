@@ -7,9 +7,9 @@ import numpy as np
 from .. import landmark_ids as ids
 from ..asset import Floats
 from ..template import load_template
-from .edges import STEPS, Edge, Picture, best_steps, points_on
+from .edges import STEPS, Edge, Picture, best_steps
 from .fit_solver import Pose
-from .geometry import Array
+from .geometry import Array, points_on
 
 _REACH = 0.0035  # metres
 _CLOSED, _CLEAR_OF_THE_TEETH = 0.002, 0.0005

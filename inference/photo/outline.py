@@ -11,10 +11,10 @@ from .. import landmark_ids as ids
 from ..asset import Floats
 from ..skin.atlas import stored
 from ..template import load_template
-from .edges import STEPS, Edge, Picture, best_steps, points_on
+from .edges import STEPS, Edge, Picture, best_steps
 from .fit_model import PIVOT, on_landmarks
 from .fit_solver import Pose
-from .geometry import Array, Index, vertex_normals
+from .geometry import Array, Index, points_on, vertex_normals
 from .surface import at_vertices, outer_triangles
 
 _FACE_SECTORS, _NOSE_SECTORS = 120, 40  # each has at most one point

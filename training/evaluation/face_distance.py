@@ -4,7 +4,7 @@ import functools
 
 import numpy as np
 
-from ...inference.photo.geometry import Array, Index, similarity
+from ...inference.photo.geometry import Array, Index, points_on, similarity
 from ...inference.photo.surface import at_vertices, outer_triangles, smoothed
 from ...inference.skin.atlas import stored
 from ...inference.template import load_template
@@ -15,8 +15,7 @@ _REACH = 0.095  # metres from the nose tip, the usual crop for comparing face sc
 
 def face_points(cage: Array) -> Array:
     """(2000, 3) on the subdivided surface, spread evenly over the face."""
-    corners, weights = _samples()
-    return np.einsum("pk,pkc->pc", weights, smoothed(cage)[corners])
+    return points_on(smoothed(cage), *_samples())
 
 
 def face_distance(one: Array, other: Array) -> float:

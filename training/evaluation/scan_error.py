@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 
 from ...inference.photo.fit_model import average_head
-from ...inference.photo.geometry import Array, Index, similarity
+from ...inference.photo.geometry import Array, Index, points_on, similarity
 from ...inference.photo.pipeline import from_photo
 from ...inference.shape import skin_vertices
 from ...inference.template import load_template
@@ -24,7 +24,7 @@ def aligned(face: Array, scan: Array, triangles: Index) -> tuple[Array, Array]:
     face = face + scan[scan[:, 1].argmin()] - face[face[:, 1].argmin()]
     for _ in range(80):
         corners, weights = closest_on_surface(face, scan, triangles)
-        nearest = np.einsum("pk,pkc->pc", weights, scan[corners])
+        nearest = points_on(scan, corners, weights)
         matrix, shift = similarity(face, nearest)
         face = face @ matrix + shift
     return face, nearest

@@ -7,10 +7,11 @@ from scipy.optimize import nnls
 from scipy.spatial.transform import Rotation
 
 from ...inference import landmark_ids as ids
+from ...inference.photo.sighting import landmark_twins
 from ...inference.template import load_template
 from ...inference.weights import weights_file
 from .. import mesh
-from ..mesh import Array, Index
+from ..mesh import Array
 
 # Lids and brows are left out: a fit would explain a narrow eye as a squint, and lose it.
 _UNITS = ("jawOpen", "mouthSmile", "mouthUpperUp", "mouthLowerDown")
@@ -40,7 +41,7 @@ def fit_faces(landmarks: Array, identity: Array) -> Fits:
     # With the identity solved in closed form, expression is a small non-negative problem.
     unexplained = moves - moves @ to_code.T @ modes
     root = np.linalg.cholesky(unexplained @ moves.T + _NOISE**2 * np.eye(len(moves)))
-    twins = _twins(mean)
+    twins = landmark_twins()
     faces, circumstances = [], []
     for points in landmarks[..., [0, 2, 1]] * [1, 1, -1]:
         matrix, shift = mesh.similarity(points, mean)
@@ -52,7 +53,3 @@ def fit_faces(landmarks: Array, identity: Array) -> Fits:
         faces.append(((aligned + aligned[twins] * [-1, 1, 1]) / 2 * _AXIS_WEIGHTS).ravel())
         circumstances.append([*expression, gap, 3 * pitch, (3 * pitch) ** 2, (3 * yaw) ** 2])
     return Fits(np.array(faces), np.array(circumstances))
-
-
-def _twins(points: Array) -> Index:
-    return np.linalg.norm(points[:, None] - points * [-1, 1, 1], axis=-1).argmin(1)

@@ -11,7 +11,7 @@ from ...inference.asset import Bytes, Floats
 from ...inference.parts import fit_parts, part_topologies
 from ...inference.photo.fit_model import UNITS, average_head, cage_model
 from ...inference.photo.fit_solver import Pose
-from ...inference.photo.geometry import Array, Index, triangulate, vertex_normals
+from ...inference.photo.geometry import Array, Index, points_on, triangulate, vertex_normals
 from ...inference.photo.raster import rasterise
 from ...inference.photo.surface import corner_places, outer_triangles, smoothed
 from ...inference.photo.types import Texture
@@ -88,7 +88,7 @@ def photograph(person: Person, expression: Array, pose: Pose, rng: np.random.Gen
     nearest, weights = rasterise(camera.project(points) + np.array([0.5, 0.5, 0]), triangles[shown], SIZE)
     covered = nearest >= 0
     hit, weights = shown[nearest[covered]], weights[covered]
-    place, normal = (np.einsum("pk,pkc->pc", weights, values[triangles[hit]]) for values in (points, normals))
+    place, normal = (points_on(values, triangles[hit], weights) for values in (points, normals))
 
     colour = np.array(
         [(0, 0, 0), (0.08, 0.02, 0.02), (0.4, 0.37, 0.35), (0.4, 0.37, 0.35), (0.5, 0.46, 0.38)], np.float32

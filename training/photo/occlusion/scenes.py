@@ -1,6 +1,5 @@
 """Training pictures: a labelled frame, moved and relit, with things put before and behind the head."""
 
-import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,7 +8,7 @@ import numpy as np
 
 from ....inference.asset import Bytes, Floats
 from ....inference.photo.occlusion import SIZE
-from ....inference.template import load_template
+from ....inference.photo.sighting import landmark_twins
 from . import glasses, hair, things
 from .frames import OUTSIDE, STORED, UNSURE, Frame
 from .layers import Layer, Random, blurred, cloth, mixed, noise
@@ -117,16 +116,8 @@ def _moved(frame: Frame, zoom: np.ndarray, shift: np.ndarray, rng: Random) -> tu
     label = cv2.warpAffine(
         frame.label, to_scene, (SIZE, SIZE), flags=cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE
     )
-    points = frame.points[_twins()] if mirror < 0 else frame.points
+    points = frame.points[landmark_twins()] if mirror < 0 else frame.points
     return picture.astype(np.float32), (points @ turn.T + to_scene[:, 2]).astype(np.float32), label
-
-
-@functools.cache
-def _twins() -> np.ndarray:
-    """Each landmark's mirror image."""
-    template = load_template()
-    places = np.einsum("lk,lkc->lc", template.landmark_weights, template.mean[template.landmark_vertices])
-    return np.linalg.norm(places[:, None] - places * [-1, 1, 1], axis=-1).argmin(1)
 
 
 def _backdrop(donors: Sequence[Frame], skin: Floats, rng: Random) -> Floats:
