@@ -7,11 +7,15 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .inference.errors import HeadwrightError
     from .inference.map_files import save_maps
+    from .inference.mixing import mix, variations
     from .inference.photo.pipeline import from_photo
     from .inference.photo.types import Source
     from .inference.pipeline import generate
     from .inference.recipe import Recipe
     from .inference.recipe_file import load_recipe, save_recipe
+    from .inference.sequences import in_steps
+    from .inference.texture.editing import project_texture
+    from .inference.thumbnail import thumbnail
     from .scene.contact_sheet import contact_sheet
     from .scene.head import add_head
     from .scene.render import render
@@ -24,10 +28,15 @@ __all__ = [
     "contact_sheet",
     "from_photo",
     "generate",
+    "in_steps",
     "load_recipe",
+    "mix",
+    "project_texture",
     "render",
     "save_maps",
     "save_recipe",
+    "thumbnail",
+    "variations",
 ]
 
 # Imported on first use: enabling the add-on must not load numpy, and `generate` must not need bpy.
@@ -39,12 +48,24 @@ _MODULES = {
     "contact_sheet": ".scene.contact_sheet",
     "from_photo": ".inference.photo.pipeline",
     "generate": ".inference.pipeline",
+    "in_steps": ".inference.sequences",
     "load_recipe": ".inference.recipe_file",
+    "mix": ".inference.mixing",
+    "project_texture": ".inference.texture.editing",
     "render": ".scene.render",
     "save_maps": ".inference.map_files",
     "save_recipe": ".inference.recipe_file",
+    "thumbnail": ".inference.thumbnail",
+    "variations": ".inference.mixing",
 }
-_REGISTERED = (".scene.properties", ".scene.handlers", ".preferences", ".operators", ".panels")
+_REGISTERED = (
+    ".scene.properties",
+    ".scene.texture_properties",
+    ".scene.handlers",
+    ".preferences",
+    ".operators",
+    ".panels",
+)
 
 
 def __getattr__(name: str) -> Any:

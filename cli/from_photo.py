@@ -10,12 +10,12 @@ from ..inference.errors import HeadwrightError
 from ..inference.photo.types import Source
 from ..inference.recipe import Recipe
 from .folder import files_there, head_files, head_folder
-from .generate import named_once, person, prepare_blender, say_written, write_head
+from .generate import given_controls, named_once, person, prepare_blender, say_written, write_head
 from .process import say
 
 
 def from_photo(arguments: argparse.Namespace) -> None:
-    edits, corrections = named_once(arguments.controls), named_once(arguments.corrections)
+    edits, corrections = given_controls(arguments), named_once(arguments.corrections)
     Recipe(**edits), Recipe(**corrections)  # a mistyped value must not wait for the fit
     files = head_files(arguments.maps)
     _check_photos_are_safe(arguments.photos, arguments.output, (*files, *files_there(arguments.output)))

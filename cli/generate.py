@@ -19,7 +19,7 @@ _NOISY_SAMPLES = 64  # for a build without the denoiser
 
 
 def generate(arguments: argparse.Namespace) -> None:
-    controls = named_once(arguments.controls)
+    controls = given_controls(arguments)
     recipe = load_recipe(arguments.recipe).replace(**controls) if arguments.recipe else Recipe(**controls)
     with head_folder(arguments.output, arguments.force, head_files(arguments.maps)) as draft:
         prepare_blender(arguments, draft)
@@ -27,6 +27,15 @@ def generate(arguments: argparse.Namespace) -> None:
     is_photographed = recipe.likeness_of("shape_seed") or recipe.likeness_of("skin_seed")
     say(f"{'From a photo' if is_photographed else f'Seed {recipe.seed}'}, {person(recipe)}")
     say_written(arguments.output, names)
+
+
+def given_controls(arguments: argparse.Namespace) -> dict[str, Any]:
+    controls: dict[str, Any] = named_once(arguments.controls)
+    if arguments.mask:
+        from ..inference.texture.editing import mask_shares
+
+        controls["mask"] = mask_shares(arguments.mask)
+    return controls
 
 
 def named_once(given: list[tuple[str, str]]) -> dict[str, str]:

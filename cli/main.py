@@ -25,6 +25,10 @@ def main(argv: Sequence[str]) -> int:
                 from .from_photo import from_photo
 
                 from_photo(arguments)
+            elif arguments.command == "edit-texture":
+                from .edit_texture import edit_texture
+
+                edit_texture(arguments)
             else:
                 from .doctor import doctor
 

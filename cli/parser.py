@@ -7,18 +7,21 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from ..inference.asset import RESOLUTIONS
-from ..inference.controls import CONTROLS, CORRECTABLE
+from ..inference.controls import CONTROLS, CORRECTABLE, REGIONS
 from ..inference.errors import HeadwrightError, quoted, unknown_name
 from ..inference.map_choices import DISPLACEMENTS, EXTRAS, NORMALS, RELIEFS, MapChoices
+from ..inference.sequences import shares
 from ..inference.sessions import DEVICES
+from ..inference.texture_edits import TEXTURE_EDITS, checked_edits
 from ..inference.values import control_named
-from .reference import control_help, controls_help
+from .reference import control_help, controls_help, listed_help
 from .version import version
 
 OWN_OPTIONS = {"seed": "N", "age": "YEARS", "gender": "female|unisex|male|0..1", "ancestry": "NAME[=SHARE],..."}
 FORMATS = ("blend", "none")
 _EXAMPLE = "headwright generate --seed 7 --age 40 --gender male --ancestry latin_american --render -o out"
 _PHOTO_EXAMPLE = "headwright from-photo front.jpg side.jpg --correct age=34 --age 70 --render -o out"
+_TEXTURE_EXAMPLE = "headwright edit-texture skin.png --set age=+20 --set freckles=0.4 -o older.png"
 
 
 class UsageError(HeadwrightError):
@@ -36,7 +39,7 @@ class _Parser(argparse.ArgumentParser):
 
 def parse(argv: Sequence[str]) -> argparse.Namespace:
     """The checked options. `controls` is a list of (name, text), in the order in which they were given."""
-    examples = f"examples:\n  {_EXAMPLE}\n  {_PHOTO_EXAMPLE}"
+    examples = f"examples:\n  {_EXAMPLE}\n  {_PHOTO_EXAMPLE}\n  {_TEXTURE_EXAMPLE}"
     parser = _Parser(prog="headwright", description="Believable human heads.", epilog=examples)
     parser.add_argument("--version", action="version", version=f"headwright {version()}")
     commands = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND")
@@ -50,6 +53,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     _add_controls(generate.add_argument_group("CONTROLS"))
     _add_output(generate.add_argument_group("OUTPUT"))
     _add_from_photo(commands)
+    _add_edit_texture(commands)
     summary = "show the versions, and the device that really runs each model"
     _add_device(commands.add_parser("doctor", help=summary, description=f"{summary.capitalize()}."))
 
@@ -60,9 +64,11 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     arguments, unknown = parser.parse_known_args(argv)
     if unknown:
         raise UsageError(_about_unknown(unknown[0], commands.choices[arguments.command]))
-    if arguments.command != "doctor" and arguments.output is None:
-        raise UsageError(f"{arguments.command} needs -o DIR, the folder for the head")
-    if arguments.command != "doctor":
+    if arguments.command == "edit-texture":
+        _check_edit_texture(arguments)
+    elif arguments.command != "doctor":
+        if arguments.output is None:
+            raise UsageError(f"{arguments.command} needs -o DIR, the folder for the head")
         arguments.maps = MapChoices.of(arguments.extras, arguments.normal, arguments.displacement)
     if arguments.command == "from-photo":
         _check_from_photo(arguments)
@@ -90,6 +96,12 @@ def _add_from_photo(commands: Any) -> None:
     )
     group.add_argument("--remove-makeup", action="store_true", help="take lipstick and eye shadow off the skin")
     group.add_argument("--remove-facial-hair", action="store_true", help="take a beard or stubble off the skin")
+    _add_corrections(group)
+    _add_controls(command.add_argument_group("CONTROLS"), unlisted=("seed", "recipe"))
+    _add_output(command.add_argument_group("OUTPUT"))
+
+
+def _add_corrections(group: Any) -> None:
     group.add_argument(
         "--correct",
         dest="corrections",
@@ -99,8 +111,40 @@ def _add_from_photo(commands: Any) -> None:
         default=[],
         help=f"replace an estimate without changing the face, before any edit: {', '.join(CORRECTABLE)}",
     )
-    _add_controls(command.add_argument_group("CONTROLS"), unlisted=("seed", "recipe"))
-    _add_output(command.add_argument_group("OUTPUT"))
+
+
+def _add_edit_texture(commands: Any) -> None:
+    command = commands.add_parser(
+        "edit-texture",
+        help="edit the face in any albedo map",
+        usage="headwright edit-texture ALBEDO [--set NAME=VALUE]... [OPTIONS] -o FILE",
+        description="Edit the face in an albedo map of any UV layout, at its own size and bit depth.\n"
+        "Every edit is relative to the texture as it is. The original is never written over.",
+        epilog=f"example:\n  {_TEXTURE_EXAMPLE}\n\nedits for --set:\n{listed_help(TEXTURE_EDITS)}",
+    )
+    add = command.add_argument
+    add("albedo", metavar="ALBEDO", type=_path, help="a PNG, JPEG, TIFF, TGA, EXR, WebP or BMP file")
+    add("--set", dest="settings", metavar="NAME=VALUE", type=_setting, action="append", default=[], help="an edit")
+    add("-o", "--output", metavar="FILE", type=_path, help="the edited texture; its ending picks the kind of file")
+    regions = REGIONS[:-1]
+    add("--region", metavar="|".join(regions), type=_one_of("region", regions), default="all", help="where edits show")
+    add("--mask", metavar="FILE", type=_path, help="an image in the texture's layout that is white where edits show")
+    add("--steps", metavar="N", type=_steps, help="write N numbered files, from the original to the whole edit")
+    add("--mesh", metavar="FILE", type=_path, help="an OBJ, FBX or glTF that wears it, to find the face more exactly")
+    add("--face", metavar="N", type=lambda text: _faces(text)[0], help="which of several faces, from 1 at the left")
+    _add_corrections(command)
+    _add_device(command)
+    add("--force", action="store_true", help="replace FILE")
+
+
+def _check_edit_texture(arguments: argparse.Namespace) -> None:
+    """Also gives `edits`."""
+    if arguments.output is None:
+        raise UsageError("edit-texture needs -o FILE, the edited texture")
+    names = [name for name, _ in arguments.settings]
+    for name in (name for name in names if names.count(name) > 1):
+        raise UsageError(f"{name} is given twice")
+    arguments.edits = checked_edits(dict(arguments.settings))
 
 
 def _check_from_photo(arguments: argparse.Namespace) -> None:
@@ -127,6 +171,9 @@ def _add_controls(group: Any, unlisted: Collection[str] = ()) -> None:
         )
     group.add_argument(
         "--set", metavar="NAME=VALUE", type=_setting, help="any other control, as in facial_hair=0.6", **gathered
+    )
+    group.add_argument(
+        "--mask", metavar="FILE", type=_path, help="a square image, white where edits with the region 'mask' show"
     )
     about = argparse.SUPPRESS if "recipe" in unlisted else "start from a saved recipe; other controls edit it"
     group.add_argument("--recipe", metavar="FILE", type=_path, help=about)
@@ -219,6 +266,10 @@ def _faces(text: str) -> list[int]:
     return [int(number) for number in text.split(",")]
 
 
+def _steps(text: str) -> int:
+    return len(shares(text))
+
+
 def _path(text: str) -> Path:
     if not text:  # an unset shell variable must not mean the current folder
         raise argparse.ArgumentTypeError("the path is empty")
@@ -229,10 +280,10 @@ def _about_unknown(argument: str, command: argparse.ArgumentParser) -> str:
     options = re.findall(r"(?<![\w-])--[a-z-]+", command.format_help())
     if not argument.startswith("-"):
         hint = "each NAME=VALUE needs its own --set" if "=" in argument else "put quotes around a value with spaces"
-        if "--face" in options and "=" not in argument:
+        if "--remove-makeup" in options and "=" not in argument:
             hint = f"put the photos next to each other, and {hint.removeprefix('put ')}"
         return f"unexpected argument {quoted(argument)}; {hint}"
     option = argument.partition("=")[0]
-    if (name := option.lstrip("-").replace("-", "_")) in CONTROLS.keys() - OWN_OPTIONS and "--set" in options:
+    if (name := option.lstrip("-").replace("-", "_")) in CONTROLS and "--set" in options:
         return f"unknown option {quoted(option)}; did you mean '--set {name}=VALUE'?"
     return str(unknown_name("option", option, dict.fromkeys(options)))

@@ -2,7 +2,7 @@
 
 import itertools
 import textwrap
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from ..inference.controls import ANCESTRIES, CONTROLS, PRESETS, UNDRAWN, Control, Kind
 
@@ -46,10 +46,15 @@ def controls_help(leave_out: Collection[str]) -> str:
     lines = []
     listed = [control for control in CONTROLS.values() if control.name not in leave_out]
     for group, controls in itertools.groupby(listed, lambda control: control.group):
-        lines.append(f"  {group}")
-        for control in controls:
-            start = f"    {control.name:<20}"
-            lines += textwrap.wrap(control_help(control), 100, initial_indent=start, subsequent_indent=" " * len(start))
+        lines += [f"  {group}", listed_help({control.name: control for control in controls})]
+    return "\n".join(lines)
+
+
+def listed_help(controls: Mapping[str, Control]) -> str:
+    lines = []
+    for name, control in controls.items():
+        start = f"    {name:<19} "
+        lines += textwrap.wrap(control_help(control), 100, initial_indent=start, subsequent_indent=" " * 24)
     return "\n".join(lines)
 
 
@@ -71,10 +76,10 @@ def _values(control: Control) -> str:
 
 
 def _default(control: Control) -> str:
-    if control.name == "seed" or control in UNDRAWN:
-        return f"{control.default:g}"
     if control.kind is Kind.CHOICE:
         return control.choices[0]
+    if control.name == "seed" or control in UNDRAWN:
+        return f"{control.default:g}"
     return "follows" if control.follows else "seed"
 
 

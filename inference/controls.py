@@ -51,6 +51,10 @@ class Control:
     default: float = 0.0  # of a control that no seed draws
     follows: bool = False  # until it is set, it follows age, gender, ancestry and the skin seed
 
+    @property
+    def initial(self) -> float | str:
+        return self.choices[0] if self.choices else self.default
+
 
 def _seed(name: str, label: str, tooltip: str, stage: Stage) -> Control:
     return Control(name, label, tooltip, "Seeds", stage, 0, MAX_SEED, Kind.SEED)
@@ -178,6 +182,39 @@ SURFACE = (
     ),
 )
 
+
+def _edit(name: str, label: str, tooltip: str, reach: float = 1.0) -> Control:
+    return Control(name, label, tooltip, "Skin Edits", Stage.SKIN, -reach, reach)
+
+
+# Steps from the person's own skin: 0 leaves it as it is.
+STEPS = (
+    _edit("skin_age", "Age", "Years that the skin is made older or younger by. The mesh and the hair stay", 65.0),
+    _edit("skin_gender", "Gender", "From a more feminine skin at -1 to a more masculine one at 1. The mesh stays"),
+    _edit("wrinkles", "Wrinkles", "From no lines at -1 to those of thirty more years at 1"),
+    _edit("brow_thickness", "Brow Thickness", "From thin brows at -1 to broad ones at 1"),
+    _edit("brow_darkness", "Brow Darkness", "From faint brows at -1 to dense, dark ones at 1"),
+    _edit("lip_color", "Lip Color", "From pale lips at -1 to red ones at 1"),
+    _edit("under_eye_darkness", "Under-Eye Darkness", "From rested at -1 to dark rings at 1"),
+    _edit("redness", "Redness", "From pale cheeks and nose at -1 to flushed ones at 1"),
+)
+_BY_NAME = {control.name: control for control in COLOURING}
+EDITS = (*STEPS[:2], _BY_NAME["facial_hair"], *STEPS[2:], _BY_NAME["freckles"])
+REGIONS = ("all", "forehead", "eyes", "nose", "cheeks", "mouth", "jaw", "mask")
+# By the name of the edit. Outside its region an edit is 0.
+HOLDS = {
+    edit.name: Control(
+        f"{edit.name}_region",
+        f"{edit.label} Region",
+        f"Where {edit.name} shows; mask is the one that you paint",
+        "Regions",
+        Stage.SKIN,
+        kind=Kind.CHOICE,
+        choices=REGIONS,
+    )
+    for edit in EDITS
+}
+
 # Offsets from the seed's own features: 0 leaves the person as drawn.
 FEATURES = (
     *_features(
@@ -285,7 +322,8 @@ PHOTO = (
     ),
 )
 
-UNDRAWN = (*SCALP, *SURFACE, *FEATURES, *PHOTO)  # no seed draws these: they start at their `default`
+# No seed draws these: they start at their `initial`.
+UNDRAWN = (*SCALP, *SURFACE, *STEPS, *HOLDS.values(), *FEATURES, *PHOTO)
 
 # What is estimated from a photo and can be put right without changing the face.
 CORRECTABLE = ("age", "gender", "ancestry", "facial_hair", "hair_color", "hair_redness", "graying")

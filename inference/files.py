@@ -19,16 +19,25 @@ def os_errors(action: str, path: Path) -> Iterator[None]:
         raise HeadwrightError(f"cannot {action} {str(path)!r}: {error.strerror or error}") from error
 
 
-def write_all(folder: Path, files: Mapping[str, bytes]) -> list[Path]:
-    """Writes every file before it replaces any, so that a full disk leaves no mix of old and new."""
+@contextlib.contextmanager
+def all_or_none(folder: Path) -> Iterator[Path]:
+    """A draft folder whose files move into `folder` once all are written, so that no mix of old and new is left."""
     with os_errors("write to", folder):
         folder.mkdir(parents=True, exist_ok=True)
-        for path in (folder / name for name in files if (folder / name).is_dir()):
-            raise HeadwrightError(f"{str(path)!r} is a folder, and a file needs that name")
         with tempfile.TemporaryDirectory(prefix=".headwright-", dir=folder) as draft:
-            for name, content in files.items():
-                Path(draft, name).write_bytes(content)
-            return [Path(draft, name).replace(folder / name) for name in sorted(files)]
+            yield Path(draft)
+            names = os.listdir(draft)
+            for path in (folder / name for name in names if (folder / name).is_dir()):
+                raise HeadwrightError(f"{str(path)!r} is a folder, and a file needs that name")
+            for name in names:
+                Path(draft, name).replace(folder / name)
+
+
+def write_all(folder: Path, files: Mapping[str, bytes]) -> list[Path]:
+    with all_or_none(folder) as draft:
+        for name, content in files.items():
+            (draft / name).write_bytes(content)
+    return [folder / name for name in sorted(files)]
 
 
 def write_whole(path: Path, content: bytes) -> None:

@@ -21,7 +21,10 @@ LAST_MODEL = "headwright-1"  # migration.py carries its people over
 CODE_SIZES = {"shape_code": 165, "skin_code": 128}
 MAX_CODE = 10.0  # in standard deviations
 _CODE_SEEDS = {"shape_code": "shape_seed", "skin_code": "skin_seed"}
-_CODE_STAGES = {"shape_code": Stage.SHAPE, "skin_code": Stage.SKIN}
+_STAGES = {"shape_code": Stage.SHAPE, "skin_code": Stage.SKIN, "mask": Stage.SKIN} | {
+    name: control.stage for name, control in CONTROLS.items()
+}
+_BEYOND_THE_GENDERS = 0.35  # how much of a step past a woman's or a man's skin shows
 _FOLLOWERS = frozenset(control.name for control in COLOURING)
 
 
@@ -31,6 +34,8 @@ class Recipe:
     A control that is left out, or None, is drawn from the seed; feature sliders are offsets from the
     seed's face and start at 0. Colouring that was left out is listed in `following`: it keeps
     following age, gender, ancestry and the skin seed through `replace` until it is given a value.
+
+    `mask` is the painted region that edits can be held to: a grey image in the head's UV layout, kept as a PNG file.
 
     A head from a photo also has a `likeness`. It belongs to the seeds that it was made under: another shape or
     skin seed is another person in that half, and going back to the seed brings the photographed one back.
@@ -43,7 +48,7 @@ class Recipe:
 
     def __init__(self, /, **controls: Any) -> None:
         given = {name: value for name, value in _checked(controls).items() if value is not None}
-        self._values = {control.name: control.default for control in UNDRAWN}
+        self._values = {control.name: control.initial for control in UNDRAWN} | {"mask": b""}
         self._likeness = None
         self._following = _FOLLOWERS
         self._apply({"seed": 0} | dict.fromkeys(control.name for control in PERSON) | given)
@@ -94,7 +99,7 @@ class Recipe:
         stale = Stage(0) if self._likeness == earlier._likeness else Stage.SHAPE | Stage.SKIN
         for name, value in self._values.items():
             if value != earlier._values[name]:
-                stale |= _CODE_STAGES[name] if name in _CODE_STAGES else CONTROLS[name].stage
+                stale |= _STAGES[name]
         return stale
 
     @property
@@ -106,6 +111,17 @@ class Recipe:
     def following(self) -> frozenset[str]:
         """The colouring controls that follow the person, because nobody has set them."""
         return self._following
+
+    @property
+    def shown_age(self) -> float:
+        """The age that the skin is painted for. It may lie beyond the range of `age`."""
+        return self._values["age"] + self._values["skin_age"]
+
+    @property
+    def shown_gender(self) -> float:
+        """The gender that the skin is painted for. It may lie a little beyond 0 and 1."""
+        wanted = self._values["gender"] + self._values["skin_gender"]
+        return wanted + (1 - _BEYOND_THE_GENDERS) * (max(0.0, min(1.0, wanted)) - wanted)
 
     @property
     def likeness(self) -> Likeness | None:
@@ -133,7 +149,7 @@ class Recipe:
             if name in _CODE_SEEDS.values():
                 changes[name] = values["seed"]
             elif name not in _FOLLOWERS:
-                changes[name] = population.draw_person(values["seed"]).get(name, CONTROLS[name].default)
+                changes[name] = population.draw_person(values["seed"]).get(name, CONTROLS[name].initial)
         for code, seed_name in _CODE_SEEDS.items():
             seed = changes[seed_name] if seed_name in changes else values[seed_name]
             if changes.get(code) is None and (code in changes or seed != values.get(seed_name)):
@@ -152,7 +168,7 @@ class Recipe:
         )
 
     def __getattr__(self, name: str) -> Any:
-        if name in CONTROLS or name in CODE_SIZES:
+        if name in _STAGES:
             value = self._values[name]
             return MappingProxyType(value) if isinstance(value, dict) else value
         raise AttributeError(str(unknown_name("control", name, CONTROLS)))
@@ -190,6 +206,9 @@ def _checked(controls: Mapping[str, object]) -> dict[str, Any]:
         if name in CODE_SIZES:
             checked[name] = None if value is None else to_code(name, value, CODE_SIZES[name], MAX_CODE)
             continue
+        if name == "mask":
+            checked[name] = b"" if value is None else _mask_file(value)
+            continue
         control = control_named(name)
         if control.name in checked:
             raise HeadwrightError(f"{control.name} is given twice")
@@ -201,3 +220,9 @@ def _checked(controls: Mapping[str, object]) -> dict[str, Any]:
             f"ancestry names the preset {preset}, and european_preset is {checked['european_preset']}"
         )
     return checked
+
+
+def _mask_file(value: object) -> bytes:
+    from .mask_file import mask_file  # it loads OpenCV
+
+    return mask_file(value)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import base64
 import functools
 import json
 import os
@@ -18,9 +19,9 @@ from .values import control_named, to_number
 if TYPE_CHECKING:  # it loads OpenCV, which a recipe without a photo does not need
     from .likeness import Capture, Likeness
 
-FORMAT = 2
+FORMAT = 3
 MAX_BYTES = 50_000_000  # above a photo layer of the largest size, saved as UTF-16
-_PERSON_KEYS = ("controls", "following", *CODE_SIZES)
+_PERSON_KEYS = ("controls", "following", *CODE_SIZES, "mask")
 
 
 def to_json(recipe: Recipe, with_capture: bool = True) -> str:
@@ -73,6 +74,7 @@ def _person(recipe: Recipe, depth: int) -> dict[str, str]:
         "controls": _object(controls, depth),
         "following": json.dumps([name for name in CONTROLS if name in recipe.following]),
         **{name: _code_as_json(getattr(recipe, name)) for name in CODE_SIZES},
+        **({"mask": f'"{base64.b64encode(recipe.mask).decode()}"'} if recipe.mask else {}),
     }
 
 
@@ -106,11 +108,18 @@ def _recipe(entries: dict[str, Any], keys: tuple[str, ...], likeness: Likeness |
     controls = _checked_object("controls", entries.get("controls"))
     for name in controls:
         control_named(name)  # Recipe would also take the codes as keywords
-    given = controls | {name: entries.get(name) for name in CODE_SIZES}
+    given = controls | {name: entries.get(name) for name in CODE_SIZES} | {"mask": _mask(entries.get("mask", ""))}
     if likeness:
         given = {name: value for name, value in given.items() if value is not None}
     recipe = likeness.anchor.with_likeness(likeness).replace(**given) if likeness else Recipe(**given)
     return recipe.follow(_following(entries))
+
+
+def _mask(text: Any) -> bytes | None:
+    try:
+        return base64.b64decode(text, validate=True) or None
+    except (TypeError, ValueError) as error:
+        raise HeadwrightError("the mask is damaged: it is not base64 text") from error
 
 
 def _migrated(entries: dict[str, Any], keys: tuple[str, ...], likeness: Likeness | None = None) -> Recipe:
@@ -179,8 +188,8 @@ def _check_version(document: dict[str, Any]) -> None:
     version, model = to_number('"format"', document["format"]), document["model"]
     if version > FORMAT:
         raise HeadwrightError(f"format {version:g} is newer than this release reads; update Headwright")
-    if version not in (1, FORMAT):
-        raise HeadwrightError(f'"format" must be 1 or {FORMAT}, not {version:g}')
+    if version not in range(1, FORMAT + 1):
+        raise HeadwrightError(f'"format" must be 1, 2 or {FORMAT}, not {version:g}')
     if model not in (MODEL, LAST_MODEL):
         raise HeadwrightError(
             f"made with the model {quoted(model)}, and this release has '{MODEL}'; it would give another person"

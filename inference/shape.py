@@ -18,6 +18,7 @@ AGE_KNOTS = (15.0, 25.0, 45.0, 62.0, 80.0)
 SLIDERS = tuple(control.name for control in FEATURES if control.name != "asymmetry")
 _MOST_ASYMMETRY = 2.5  # times the person's own
 _FURTHEST = 2.0  # standard deviations
+_RIDGE = 1e-5  # square metres of error that a standard deviation of the code is worth
 SHAPE_HEAD_FILE = "shape_head.npz"
 # The scans' modes are smooth around eyes, nose and lips, so the sliders there get more room.
 _SLIDER_SPREAD = {"Eyes": 0.45, "Nose": 0.4, "Mouth": 0.5}
@@ -80,6 +81,21 @@ def drawn_shape_code(shared: Sequence[float], own: Sequence[float]) -> tuple[flo
 def code_for(amounts: np.ndarray, age: float, gender: float, ancestry: Mix) -> np.ndarray:
     """The shape code of a head that has these amounts of the `identity_modes`, beyond the shape model's labels."""
     return amounts - label_weights(age, gender, ancestry) @ load_shape_head().labels
+
+
+def code_between(first: Recipe, second: Recipe, share: float, labelled: Recipe) -> np.ndarray:
+    """The shape code that, under the labels of `labelled`, comes nearest to `share` of the way between two heads."""
+    labels, codes = (
+        np.array([1 - share, share]) @ [of(first), of(second)]
+        for of in (lambda one: label_weights(one.age, one.gender, one.ancestry), lambda one: one.shape_code)
+    )
+    return codes + (labels - label_weights(labelled.age, labelled.gender, labelled.ancestry)) @ _labels_as_codes()
+
+
+@functools.cache
+def _labels_as_codes() -> np.ndarray:
+    modes = identity_modes().astype(float)
+    return np.linalg.solve(modes @ modes.T + _RIDGE * np.eye(len(modes)), modes @ _label_rows().T).T
 
 
 def label_weights(age: float, gender: float, ancestry: Mix) -> Floats:

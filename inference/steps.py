@@ -25,6 +25,16 @@ def completed(steps: Generator[Any, None, Result]) -> Result:
             return end.value
 
 
+def part_of(steps: Generator[Progress, None, Result], number: int, count: int) -> Generator[Progress, None, Result]:
+    """`steps` as one of `count` equal parts of a job, counted from 0."""
+    while True:
+        try:
+            progress = next(steps)
+        except StopIteration as end:
+            return end.value
+        yield Progress((number + progress.done) / count, progress.doing)
+
+
 def together(jobs: Sequence[Callable[[], Any]]) -> list[Any]:
     """The jobs' results, made side by side. No thread outlives the call, as Blender requires."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -58,6 +58,13 @@ def to_number(name: str, value: object) -> float:
     return number
 
 
+def to_whole(name: str, value: object, low: int, high: int) -> int:
+    number = to_number(name, value)
+    if not number.is_integer() or not low <= number <= high:
+        raise HeadwrightError(f"{name} must be a whole number from {low} to {high}, not {quoted(value)}")
+    return int(number)
+
+
 def to_code(name: str, value: Any, size: int, limit: float) -> tuple[float, ...]:
     entries = value.tolist() if hasattr(value, "tolist") else value
     if isinstance(entries, str) or not isinstance(entries, Sequence) or len(entries) != size:

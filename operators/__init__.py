@@ -2,11 +2,11 @@
 
 import bpy
 
-from . import add, edit, from_photo, landmarks, lookdev, maps, photo, recipe_files
+from ..scene.variations import close_grid
+from . import add, edit, from_photo, landmarks, lookdev, maps, people, photo, recipe_files, skin_edits, texture
 
-_CLASSES = [
-    c for module in (add, edit, from_photo, landmarks, lookdev, maps, photo, recipe_files) for c in module.CLASSES
-]
+_MODULES = (add, edit, from_photo, landmarks, lookdev, maps, people, photo, recipe_files, skin_edits, texture)
+_CLASSES = [operator for module in _MODULES for operator in module.CLASSES]
 _commands: list[object] = []
 
 
@@ -30,6 +30,7 @@ def unregister() -> None:
         return
     bpy.utils.unregister_cli_command(_commands.pop())
     from_photo.forget_question()
+    close_grid()
     bpy.types.VIEW3D_MT_mesh_add.remove(add.draw_menu_item)
     for operator in reversed(_CLASSES):
         bpy.utils.unregister_class(operator)

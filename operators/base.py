@@ -49,6 +49,12 @@ class OnHead(Reporting):
         return read_only_reason(head) if cls.edits else ""
 
 
+class OnEditableHead(OnHead):
+    @classmethod
+    def objection(cls, head: bpy.types.Object) -> str:
+        return super().objection(head) or ("press Update Head first" if needs_update(head) else "")
+
+
 class OnPhotoHead(OnHead):
     @classmethod
     def objection(cls, head: bpy.types.Object) -> str:

@@ -10,7 +10,7 @@ from ..scene.captures import has_lost_photo, has_photo
 from .base import OnHead, active_head
 
 
-def _new_seed() -> int:
+def new_seed() -> int:
     import random
 
     # Short enough to read in the sidebar, and untouched by a script's `random.seed`.
@@ -25,7 +25,7 @@ class HEADWRIGHT_OT_randomize(OnHead):
     def run(self, context: Any) -> None:
         settings = active_head(context).headwright
         recipe = settings.recipe
-        changes: dict[str, Any] = {"seed": _new_seed()}
+        changes: dict[str, Any] = {"seed": new_seed()}
         changes |= {name: None for name in ("age", "gender", "ancestry") if not getattr(settings, f"lock_{name}")}
         for half in ("shape", "skin"):
             if getattr(settings, f"lock_{half}"):
@@ -50,7 +50,7 @@ class HEADWRIGHT_OT_reroll(OnHead):
         return f"Draw another {properties.half} and leave the {'skin' if properties.half == 'shape' else 'shape'}"
 
     def run(self, context: Any) -> None:
-        active_head(context).headwright.set(**{f"{self.half}_seed": _new_seed()})
+        active_head(context).headwright.set(**{f"{self.half}_seed": new_seed()})
 
 
 class HEADWRIGHT_OT_reset_features(OnHead):

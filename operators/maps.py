@@ -10,8 +10,7 @@ from ..inference.errors import HeadwrightError
 from ..inference.map_choices import EXTRAS, MapChoices
 from ..inference.steps import Progress
 from ..scene.relief import set_relief
-from ..scene.status import needs_update
-from .base import OnHead, active_head
+from .base import OnEditableHead, OnHead, active_head
 from .stepped import Stepped
 
 SIZES = {"1024": "1K", "2048": "2K", "4096": "4K"}
@@ -21,13 +20,7 @@ _RELIEFS = {
 }
 
 
-class _OnMaps(OnHead, Stepped):
-    @classmethod
-    def objection(cls, head: bpy.types.Object) -> str:
-        return super().objection(head) or ("press Update Head first" if needs_update(head) else "")
-
-
-class HEADWRIGHT_OT_finalise(_OnMaps):
+class HEADWRIGHT_OT_finalise(OnEditableHead, Stepped):
     bl_idname = "headwright.finalise"
     bl_label = "Finalise"
 
@@ -48,7 +41,7 @@ class HEADWRIGHT_OT_finalise(_OnMaps):
         return finalising(active_head(context), int(self.resolution))
 
 
-class HEADWRIGHT_OT_save_maps(_OnMaps):
+class HEADWRIGHT_OT_save_maps(OnEditableHead, Stepped):
     bl_idname = "headwright.save_maps"
     bl_label = "Save Maps"
     bl_description = "Write the skin's maps to a folder without losses, at the head's final size and with your paint"

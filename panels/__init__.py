@@ -2,12 +2,17 @@
 
 import bpy
 
-from . import controls, landmarks, main, maps, photo
+from . import controls, landmarks, main, maps, photo, skin_edits
 
 _CLASSES = (
     main.HEADWRIGHT_PT_main,
     photo.HEADWRIGHT_PT_photo,
-    *controls.CLASSES,
+    *controls.PERSON_PANELS,
+    skin_edits.HEADWRIGHT_PT_skin_edits,
+    skin_edits.HEADWRIGHT_PT_layers,
+    *controls.SHAPE_PANELS,
+    skin_edits.HEADWRIGHT_PT_variations,
+    skin_edits.HEADWRIGHT_PT_texture,
     maps.HEADWRIGHT_PT_maps,
     main.HEADWRIGHT_PT_lookdev,
 )
@@ -19,6 +24,9 @@ def register() -> None:
     bpy.types.WindowManager.headwright_turntable = bpy.props.BoolProperty(
         name="Turntable", description="Have the lighting buttons also turn the camera once round the head"
     )
+    bpy.types.WindowManager.headwright_variation = bpy.props.FloatProperty(
+        name="Difference", description="From twins at 0 to strangers at 1", min=0.05, max=1.0, default=0.55
+    )
     for panel in (*_CLASSES, landmarks.HEADWRIGHT_GGT_landmarks):
         bpy.utils.register_class(panel)
 
@@ -28,4 +36,4 @@ def unregister() -> None:
         return
     for panel in (landmarks.HEADWRIGHT_GGT_landmarks, *reversed(_CLASSES)):
         bpy.utils.unregister_class(panel)
-    del bpy.types.WindowManager.headwright_turntable
+    del bpy.types.WindowManager.headwright_turntable, bpy.types.WindowManager.headwright_variation

@@ -12,7 +12,7 @@ from .main import Sidebar, draw_lock
 _IN_ANCESTRY = ("ancestry", "european_preset")
 
 
-class _Group(Sidebar):
+class Group(Sidebar):
     bl_parent_id = "HEADWRIGHT_PT_main"
     bl_options = {"DEFAULT_CLOSED"}
 
@@ -32,7 +32,7 @@ class _Group(Sidebar):
                 draw_slider(column.row(align=True), head, control)
 
 
-class _FeatureGroup(_Group):
+class _FeatureGroup(Group):
     bl_parent_id = "HEADWRIGHT_PT_features"
 
     def draw_header_preset(self, context: Any) -> None:
@@ -44,7 +44,7 @@ class _FeatureGroup(_Group):
             ).group = self.bl_label
 
 
-class HEADWRIGHT_PT_ancestry(_Group):
+class HEADWRIGHT_PT_ancestry(Group):
     bl_label = CONTROLS["ancestry"].label
 
     def draw_header_preset(self, context: Any) -> None:
@@ -61,7 +61,7 @@ class HEADWRIGHT_PT_ancestry(_Group):
         row.prop(head.headwright, "european_preset", text=CONTROLS["european_preset"].label)
 
 
-class HEADWRIGHT_PT_features(_Group):
+class HEADWRIGHT_PT_features(Group):
     bl_label = "Features"
 
     def draw_controls(self, column: bpy.types.UILayout, head: bpy.types.Object) -> None:
@@ -80,11 +80,13 @@ def _panel(base: type, group: str, **attributes: Any) -> type:
     return type(f"HEADWRIGHT_PT_{group.lower().replace(' ', '_')}", (base,), {"bl_label": group, **attributes})
 
 
-CLASSES = (
-    _panel(_Group, "Person", bl_options=set()),
+PERSON_PANELS = (
+    _panel(Group, "Person", bl_options=set()),
     HEADWRIGHT_PT_ancestry,
-    *(_panel(_Group, group) for group in dict.fromkeys(control.group for control in COLOURING)),
+    *(_panel(Group, group) for group in dict.fromkeys(control.group for control in COLOURING)),
+)
+SHAPE_PANELS = (
     HEADWRIGHT_PT_features,
     *(_panel(_FeatureGroup, group) for group in dict.fromkeys(control.group for control in FEATURES)),
-    _panel(_Group, "Seeds"),
+    _panel(Group, "Seeds"),
 )

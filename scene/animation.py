@@ -1,4 +1,4 @@
-"""Which of a head's controls are keyframed or driven."""
+"""Which of a head's or a material's controls are keyframed or driven."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -8,9 +8,9 @@ import bpy
 _PREFIX = "headwright."
 
 
-def animated_properties(head: bpy.types.Object) -> set[str]:
-    """The names in `head.headwright` that an action, an NLA strip or a driver sets."""
-    data = head.animation_data
+def animated_properties(owner: bpy.types.ID) -> set[str]:
+    """The names in `owner.headwright` that an action, an NLA strip or a driver sets."""
+    data = owner.animation_data
     if data is None:
         return set()
     users = [data, *(strip for track in data.nla_tracks for strip in _leaves(track.strips))]

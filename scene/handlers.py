@@ -10,8 +10,11 @@ from bpy.app.handlers import persistent
 
 from . import timer
 from .animation import animated_properties
+from .mask_records import canvas_of
+from .paint_layers import layers_of
 from .properties import all_heads, is_head, write
 from .status import editing, is_live
+from .texture_properties import edited_materials, write_edit
 
 _arriving: set[int] = set()  # heads from another file that are not in a collection yet
 
@@ -48,6 +51,11 @@ def _before_save(*_: Any) -> None:
         part_objects.drop_deleted_parts(head)
         for image in map_records.maps_of(head):
             images.pack_strokes(image)
+    painted = [material.headwright.edited for material in edited_materials()]
+    painted += [texture.image for head in all_heads() for texture, _, _ in layers_of(head)]
+    for image in (*painted, *filter(None, map(canvas_of, bpy.data.objects))):
+        if image.is_dirty and image.packed_file and not image.library:
+            image.pack()
 
 
 @persistent
@@ -57,6 +65,10 @@ def _after_render(*_: Any) -> None:
 
         for image in map_records.maps_of(head):
             images.note_rendered(image)
+    for material in edited_materials():
+        from . import images
+
+        images.note_rendered(material.headwright.edited)
 
 
 @persistent
@@ -65,6 +77,10 @@ def _after_undo(*_: Any) -> None:
         from . import sync
 
         sync.after_undo(head)
+    for material in edited_materials():
+        from . import texture_sync
+
+        texture_sync.after_undo(material)
     timer.finish_heads()
 
 
@@ -80,11 +96,21 @@ def _after_frame_change(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) 
             in_viewport = depsgraph.mode == "VIEWPORT"
             with editing(in_viewport and not bpy.app.background):
                 _follow_animation(scene, head, draft=in_viewport and timer.is_playing())
+    for material in edited_materials():
+        if names := animated_properties(material):
+            evaluated = material.evaluated_get(depsgraph).headwright
+            values = {name: getattr(evaluated, name) for name in names if hasattr(evaluated, name)}
+            write_edit(material.headwright, {n: v for n, v in values.items() if v != getattr(material.headwright, n)})
+            is_shown = depsgraph.mode == "VIEWPORT" and not bpy.app.background
+            _follow_texture(scene, material, draft=is_shown and timer.is_playing(), final=not is_shown)
 
 
 @persistent
 def _after_change(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
     """A driver or an edited keyframe moves a control with no change of frame, and a new copy may lack its parts."""
+    if depsgraph.id_type_updated("MATERIAL"):
+        for material in filter(animated_properties, edited_materials()):
+            _follow_texture(scene, material, draft=not bpy.app.background, final=True)
     if not depsgraph.id_type_updated("OBJECT"):
         return
     _place_arrivals()
@@ -101,10 +127,21 @@ def _after_change(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> Non
 def _follow_animation(scene: bpy.types.Scene, head: bpy.types.Object, draft: bool) -> None:
     from . import sync
 
-    # A render changes the mesh from its own thread, and the viewport must not draw it meanwhile.
+    _lock_interface(scene)
+    sync.catch_up(head, draft)
+
+
+def _follow_texture(scene: bpy.types.Scene, material: bpy.types.Material, draft: bool, final: bool) -> None:
+    from . import texture_sync
+
+    _lock_interface(scene)
+    texture_sync.catch_up(material, draft, final)
+
+
+def _lock_interface(scene: bpy.types.Scene) -> None:
+    """A render changes meshes and images from its own thread, and the viewport must not draw them meanwhile."""
     if not scene.render.use_lock_interface:
         scene.render.use_lock_interface = True
-    sync.catch_up(head, draft)
 
 
 _HANDLERS = (

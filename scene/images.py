@@ -174,10 +174,14 @@ def _holds_our_file(image: bpy.types.Image) -> bool:
     return image.packed_file is not None and _checksum(image.packed_file.data) == image[RECORD]["checksum"]
 
 
-def _show_packed(image: bpy.types.Image) -> None:
-    # Cycles, in the viewport or with Persistent Data, reads an image again only when one of its settings changes.
+def reload_in_cycles(image: bpy.types.Image) -> None:
+    """Cycles, in the viewport or with Persistent Data, reads an image again only when one of its settings changes."""
     cached = (image.alpha_mode, _rendered.get(image.session_uid))
     image.alpha_mode = next(mode for mode in _ALPHA_MODES if mode not in cached)
+
+
+def _show_packed(image: bpy.types.Image) -> None:
+    reload_in_cycles(image)
     image.buffers_free()
     image.update_tag()
     _shown[image.session_uid] = image[RECORD]["checksum"]

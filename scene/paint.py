@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ..inference.asset import Floats
 
-Pixels = NDArray[np.uint8] | NDArray[np.uint16]  # (S, S) or (S, S, 3), top row first
+Pixels = NDArray[np.uint8] | NDArray[np.uint16]  # (H, W) or (H, W, 3), top row first; only a square one changes size
 TOLERANCE = 2.5 / 255  # devices differ by a level or two; paint differs by more
 
 
@@ -25,9 +25,9 @@ def painted_over(generated: Pixels, layer: str) -> Pixels:
     """`generated` with the paint `layer` on top."""
     if not layer:
         return generated
-    _, where, paint = _at_size(layer, len(generated))
+    _, where, paint = _at_size(layer, generated.shape[1])
     result = generated.copy()
-    rows, white = result.reshape(len(result) ** 2, -1), np.iinfo(generated.dtype).max
+    rows, white = result.reshape(len(result) * result.shape[1], -1), np.iinfo(generated.dtype).max
     rows[where] = np.rint(np.clip(rows[where] * (1 - paint[:, -1:]) + paint[:, :-1] * white, 0, white))
     return result
 
@@ -40,9 +40,9 @@ def lifted(
     `unstroked` is what was shown before the strokes, if not just `generated` under `layer`. Each stroke gets the least
     opacity that explains it, so that a soft edge does not carry the old skin's colour onto the new skin.
     """
-    size, white = len(generated), np.float32(np.iinfo(generated.dtype).max)
+    size, white = generated.shape[1], np.float32(np.iinfo(generated.dtype).max)
     expected: np.ndarray = np.atleast_3d(painted_over(generated, layer) if unstroked is None else unstroked)
-    stroked = np.zeros((size, size), bool)
+    stroked = np.zeros(generated.shape[:2], bool)
     for c in range(expected.shape[2]):
         stroked |= np.abs(shown[..., c].clip(0, 1) - expected[..., c] / white) > tolerance
     if not stroked.any():

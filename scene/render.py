@@ -9,7 +9,7 @@ import bpy
 from ..inference.errors import HeadwrightError, quoted, unknown_name
 from ..inference.files import os_errors, write_whole
 from ..inference.map_choices import MAP_NAMES
-from ..inference.values import to_number
+from ..inference.values import to_number, to_whole
 from .lookdev import remove_lookdev, set_up_lookdev
 from .skin_material import new_map_material
 
@@ -32,7 +32,7 @@ def render(
     target = picture_path(path)
     if show not in ("skin", *MAP_NAMES):
         raise unknown_name("map", str(show), ("skin", *MAP_NAMES))
-    size, samples = _whole("size", size, 16, 16384), _whole("samples", samples, 1, 65536)
+    size, samples = to_whole("size", size, 16, 16384), to_whole("samples", samples, 1, 65536)
     had_result = any(image.type == "RENDER_RESULT" for image in bpy.data.images)
     artists_scene, scene = bpy.context.scene, bpy.data.scenes.new("Headwright Render")
     try:
@@ -104,10 +104,3 @@ def _picture(scene: bpy.types.Scene, target: Path) -> bytes:
         if not file.is_file():
             raise HeadwrightError("the render was cancelled")
         return file.read_bytes()
-
-
-def _whole(name: str, value: object, low: int, high: int) -> int:
-    number = to_number(name, value)
-    if not number.is_integer() or not low <= number <= high:
-        raise HeadwrightError(f"{name} must be a whole number from {low} to {high}, not {quoted(value)}")
-    return int(number)

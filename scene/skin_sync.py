@@ -17,6 +17,7 @@ from . import images
 from .map_records import WORKING_SIZE, final_size, is_draft, map_name, map_size, maps_of, recipe_text, resolution_of
 from .ownership import own_maps
 from .paint import painted_over
+from .paint_layers import under_layers
 from .sliders import from_text
 
 Sizes = Callable[[bpy.types.Image], int]
@@ -67,6 +68,7 @@ def exporting(head: bpy.types.Object, recipe: Recipe) -> Generator[Progress, Non
     generated = _generator()
     for image in _writable(maps_of(head)):
         made[map_name(image)] = painted_over(made[map_name(image)], images.all_paint(image, generated))
+    made["albedo"] = under_layers(made["albedo"], head)
     return SkinMaps(**made)
 
 

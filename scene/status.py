@@ -54,14 +54,14 @@ def check_writable(head: bpy.types.Object) -> None:
         raise HeadwrightError(reason)
 
 
-def note_failure(head: bpy.types.Object, message: str) -> None:
+def note_failure(head: bpy.types.ID, message: str) -> None:
     """Keeps `message` for the panel; an empty one clears it. A render farm has only the console."""
     if message and message != last_failure(head):
         print(f"Headwright: {message}")
     _failures[head.session_uid] = message
 
 
-def last_failure(head: bpy.types.Object) -> str:
+def last_failure(head: bpy.types.ID) -> str:
     return _failures.get(head.session_uid, "")
 
 

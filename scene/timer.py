@@ -4,18 +4,23 @@ import bpy
 
 from .properties import all_heads
 from .status import editing, is_live
+from .texture_properties import edited_materials
 
 REST_SECONDS = 0.35
 
 
 def finish_heads(final: bool = False) -> None:
-    """Gives every head its mesh and full maps. Linked heads and those of another model stay as saved."""
+    """Brings every head and edited texture up to date. Linked ones, and heads of another model, stay as saved."""
     for head in all_heads():
         if is_live(head):
             from . import sync
 
             with editing(not final):
                 sync.catch_up(head)
+    for material in edited_materials():
+        from . import texture_sync
+
+        texture_sync.catch_up(material, draft=False, final=final)
 
 
 def finish_soon() -> None:

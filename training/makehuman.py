@@ -35,6 +35,12 @@ def base_mesh() -> tuple[NDArray[np.float64], dict[str, NDArray[np.int64]], NDAr
     return np.array(vertices) @ _TO_OUR_AXES, {name: np.array(f) for name, f in groups.items()}, np.array(corners)
 
 
+def base_uv() -> NDArray[np.float64]:
+    """(n, 2) what the UV corner numbers refer to."""
+    lines = (data_folder() / "mpfb2/3dobjs/base.obj").read_text().splitlines()
+    return np.array([line.split()[1:3] for line in lines if line.startswith("vt ")], dtype=float)
+
+
 def mirror() -> NDArray[np.int64]:
     """Each base vertex's twin across X = 0."""
     return np.loadtxt(data_folder() / "mpfb2/mesh_metadata/hm08.mirror", usecols=1, dtype=np.int64)

@@ -56,4 +56,4 @@ def _edits(recipe: Recipe) -> dict[str, Any]:
 def _stated(recipe: Recipe) -> dict[str, Any]:
     """The keywords that give `recipe`."""
     values = {**recipe.controls, "ancestry": dict(recipe.ancestry)} | dict.fromkeys(recipe.following)
-    return values | {name: getattr(recipe, name) for name in CODE_SIZES}
+    return values | {name: getattr(recipe, name) for name in (*CODE_SIZES, "mask")}

@@ -9,8 +9,8 @@ import numpy as np
 from ..asset import Bytes, Floats
 from ..skin.atlas import Window, field
 from ..skin.openings import mouth_window
-from ..skin.photographed import brow_zone
 from ..skin.planes import blurred, ramp, resized, step
+from ..skin.zones import brow_zone
 from ..weights import weights_file
 from .types import TEXTURE_SIZE, Camera, Texture
 

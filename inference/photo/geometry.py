@@ -22,7 +22,7 @@ def vertex_normals(vertices: Array, triangles: Index) -> Array:
     return (normals / (np.linalg.norm(normals, axis=1, keepdims=True) + 1e-30)).astype(vertices.dtype)
 
 
-def points_on(values: Array, corners: Index, weights: Array) -> Array:
+def points_on(values: Array, corners: NDArray[Any], weights: Array) -> Array:
     """Vertex values (N, C) at the points with these corners and weights (P, k)."""
     return np.einsum("pk,pkc->pc", weights, values[corners])
 

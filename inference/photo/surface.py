@@ -24,7 +24,7 @@ def smoothed(cage: Array, vertices: Index | slice = slice(None)) -> Floats:
 @functools.cache
 def outer_triangles() -> Index:
     """The skin without the linings of the mouth and the eyes."""
-    return triangulate(load_template().topology.faces[_is_outer()].astype(np.int64))
+    return triangulate(load_template().topology.faces[is_outer()].astype(np.int64))
 
 
 @functools.cache
@@ -38,7 +38,7 @@ def corner_places() -> Floats:
     on_seam[topology.faces[(by_vertex[topology.faces] != places).any(-1)]] = 1
     # Subdivision smooths UVs as it does positions, except along their seams.
     places = np.where(smoothed(on_seam)[topology.faces, None] > 0, places, smoothed(by_vertex)[topology.faces])
-    return places[_is_outer()].reshape(-1, 2)[triangulate(np.arange(_is_outer().sum() * 4).reshape(-1, 4))]
+    return places[is_outer()].reshape(-1, 2)[triangulate(np.arange(is_outer().sum() * 4).reshape(-1, 4))]
 
 
 def on_texels(values: Array) -> Floats:
@@ -57,7 +57,8 @@ def at_vertices(plane: Floats) -> Floats:
 
 
 @functools.cache
-def _is_outer() -> np.ndarray:
+def is_outer() -> np.ndarray:
+    """For each of the template's faces."""
     centres = load_template().topology.uv.mean(1).T * [[1], [-1]] + [[0], [1]]
     return sample("mouth_cavity", centres) + sample("eye_pouches", centres) < 0.5
 

@@ -1,15 +1,18 @@
 """A recipe's skin, as maps in the head's UV layout."""
 
+import functools
 from collections.abc import Generator
 
 import numpy as np
 
 from ..asset import RESOLUTIONS, Bytes, SkinMaps
+from ..controls import REGIONS
 from ..errors import HeadwrightError, quoted
 from ..recipe import Recipe
-from ..steps import Progress, completed
+from ..steps import Progress, completed, part_of, together
 from .albedo import bare_skin, in_bytes, line_cavities, with_hair
 from .face import generated_relief
+from .held import Patch, lay_patches, split_by_region
 from .layers import Layers, build_layers
 from .photographed import photo_layer, under_photo
 from .refine import refining
@@ -30,7 +33,17 @@ def skin_maps(recipe: Recipe, resolution: int = 1024, device: str = "auto") -> S
 
 def painting(recipe: Recipe, resolution: int, device: str) -> Generator[Progress, None, SkinMaps]:
     """`skin_maps` in steps that are short enough to follow and to cancel."""
-    resolution = checked_resolution(resolution)
+    resolution, (rest, held), patches = checked_resolution(resolution), split_by_region(recipe), []
+    for number, (region, edited) in enumerate(held.items()):
+        maps = yield from part_of(_painting(edited, resolution, device), number, len(held) + 1)
+        patches.append(Patch.of(list(vars(maps).values()), region, recipe.mask))
+        del maps  # or two sets of large maps would be in memory at once
+    maps = yield from part_of(_painting(rest, resolution, device), len(held), len(held) + 1)
+    lay_patches(list(vars(maps).values()), patches)
+    return maps
+
+
+def _painting(recipe: Recipe, resolution: int, device: str) -> Generator[Progress, None, SkinMaps]:
     yield Progress(0.0, "Painting the skin")
     layers = relief_layers = build_layers(recipe, _PAINTED_SIZE, device, draft=False)
     pictured = generated_relief(recipe, _PAINTED_SIZE, device)
@@ -53,6 +66,17 @@ def checked_resolution(resolution: object) -> int:
 
 def draft_albedo(recipe: Recipe, device: str = "auto") -> Bytes:
     """(DRAFT_SIZE, DRAFT_SIZE, 3) sRGB: the albedo without its finest detail, quick enough to follow a slider."""
+    rest, held = split_by_region(recipe)
+    if not held:
+        return _draft(recipe, device).copy()
+    albedo, *edited = together([functools.partial(_draft, one, device) for one in (rest, *held.values())])
+    albedo = albedo.copy()
+    lay_patches([albedo], [Patch.of([one], region, recipe.mask) for region, one in zip(held, edited, strict=True)])
+    return albedo
+
+
+@functools.lru_cache(maxsize=2 * len(REGIONS))  # a held slider changes only its own region's
+def _draft(recipe: Recipe, device: str) -> Bytes:
     return _albedo(recipe, build_layers(recipe, DRAFT_SIZE, device, draft=True), device, draft=True)
 
 

@@ -16,7 +16,7 @@ from .layers import Layers
 from .noise import grain
 from .pigment import BLOOD, broad_pigments, fine_pigments, melanin_colour
 from .planes import blurred, ramp, resized, step, weighted
-from .tone import lab_to_srgb, linear_to_srgb, tone_lab
+from .tone import linear_to_srgb, skin_srgb
 
 # A crease is darker than its banks even in flat light, and warm, as light reaches it through the skin.
 CREASE = np.array([0.78, 1.07, 1.12], np.float32)
@@ -38,11 +38,11 @@ def with_hair(image: Floats, recipe: Recipe, layers: Layers) -> Floats:
     """`bare_skin` with brows and beard, in place."""
     size = layers.size
     face = image[:, *face_window(size)]
-    face /= layers.complexion  # it tints the hair as it does the skin
+    face /= layers.hair_tint
     lay_hair(image, recipe, layers.brows, brow_window(size))
     if layers.beard:
         lay_hair(image, recipe, layers.beard, beard_window(size))
-    face *= layers.complexion
+    face *= layers.hair_tint
     return image
 
 
@@ -77,7 +77,7 @@ def crease_depth(layers: Layers) -> Floats:
 def _skin(recipe: Recipe, layers: Layers) -> Floats:
     """(3, size, size) sRGB of the bare skin."""
     size, small = layers.size, layers.broad_size
-    tone = np.log(lab_to_srgb(tone_lab(recipe.skin_tone, recipe.undertone)))
+    tone = np.log(skin_srgb(recipe))
     melanin, blood = broad_pigments(recipe, small)
     fine_melanin, fine_blood = fine_pigments(recipe, size, layers.graininess)
     absorbs = melanin_colour(recipe.skin_tone)

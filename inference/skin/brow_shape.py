@@ -7,9 +7,10 @@ import cv2
 import numpy as np
 
 from ..asset import Floats
+from ..controls import ANCESTRIES
 from ..recipe import Recipe
 from .atlas import CANVAS_SIZE
-from .palette import PALETTE_SIZE, PICTURE_GAIN, own_picture, usual_picture, weights_of
+from .palette import PALETTE_SIZE, PICTURE_GAIN, own_picture, step_picture, usual_picture, weights_of
 from .planes import blurred, step
 
 ROWS = slice(16, 48)  # of the palette
@@ -20,6 +21,7 @@ _TALLEST = 15  # pixels of the palette
 # A brow shows best on light skin and before it greys. One tone for all also keeps the tone out of the relief.
 _CLEAREST_TONE, _LATEST_AGE = 4.0, 42.0
 _USUAL_DARKNESS = 0.4
+_DENSEST = 2.0  # the factor on the density at a `brow_darkness` of 1
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,7 @@ class BrowShape:
 
 
 def brow_shape(recipe: Recipe) -> BrowShape:
-    weights = weights_of(min(recipe.age, _LATEST_AGE), recipe.gender, recipe.ancestry, _CLEAREST_TONE, 0.0)
+    weights = weights_of(min(recipe.age, _LATEST_AGE), recipe.shown_gender, recipe.ancestry, _CLEAREST_TONE, 0.0)
     usual = usual_picture(weights)
     (usual_middle, usual_spread, usual_density), (middle, spread, density) = map(
         _measured, (usual, usual + own_picture(weights, recipe.skin_code))
@@ -48,12 +50,35 @@ def brow_shape(recipe: Recipe) -> BrowShape:
     along = (ACROSS - 115) / 80
     arch, tilt, height = np.polyfit(along, middle - usual_middle, 2, w=density + 0.01)
     middle = usual_middle + height + 0.5 * tilt * along + 0.8 * arch * along**2
-    middle -= (1 - recipe.gender) * (4 - 3 * along**2)  # the mean of many arches is flatter than any of them
+    middle -= (1 - recipe.shown_gender) * (4 - 3 * along**2)  # the mean of many arches is flatter than any of them
     # A faint brow cannot be measured well, and the hair's colour is what makes a brow faint here.
-    half_width = (1.35 + 0.1 * recipe.gender) * spread.clip(0.7 * usual_spread, 1.3 * usual_spread)
+    half_width = (1.35 + 0.1 * recipe.shown_gender) * spread.clip(0.7 * usual_spread, 1.3 * usual_spread)
     density = 0.65 * density + 0.35 * usual_density
     density *= max(1.0, 0.85 * usual_density.sum() / density.sum())
     return BrowShape(*(values.astype(np.float32) for values in (middle.clip(95, 175), half_width.clip(3, 16), density)))
+
+
+def edited_brow(own: BrowShape, recipe: Recipe) -> BrowShape:
+    """With the recipe's steps in thickness and darkness."""
+    width = brow_width(recipe.brow_thickness) ** _profile("brow_thickness", 1)
+    density = _DENSEST ** (recipe.brow_darkness * _profile("brow_darkness", 2))
+    # A broader brow also looks darker, and a faint one blurs into a broader, so each makes up for the other.
+    width, density = width * np.minimum(density, 1) ** 0.13, density * width**-0.3
+    return BrowShape(own.middle, own.half_width * width.astype(np.float32), own.density * density.astype(np.float32))
+
+
+def brow_width(thickness: float) -> float:
+    """The factor on a brow's width for a value of `brow_thickness`."""
+    return (1.55 if thickness > 0 else 1.9) ** thickness
+
+
+@functools.cache
+def _profile(edit: str, measure: int) -> Floats:
+    """How a step along the edit's direction shares its change of spread or density out along a brow; about 1."""
+    usual = usual_picture(weights_of(30, 0.5, dict.fromkeys(ANCESTRIES, 1 / len(ANCESTRIES)), _CLEAREST_TONE, 0.0))
+    less, more = (_measured(usual + sign * step_picture(edit))[measure] + 1e-3 for sign in (-1, 1))
+    change, body = np.log(more / less), _measured(usual)[2]
+    return _smooth(_smooth(change / np.average(change, weights=body))).clip(0.6, 1.4)
 
 
 def _measured(picture: Floats) -> tuple[Floats, Floats, Floats]:

@@ -7,7 +7,7 @@ import numpy as np
 from ..asset import Floats
 from ..recipe import Recipe
 from .atlas import CANVAS_SIZE, Window, canvas_to_uv
-from .brow_shape import ACROSS, BrowShape
+from .brow_shape import ACROSS, BrowShape, edited_brow
 from .planes import blurred, ramp, step
 from .seeds import stream
 from .strokes import Hairs, splat
@@ -34,7 +34,8 @@ def brow_hair(recipe: Recipe, shape: BrowShape, size: int) -> tuple[Floats, Floa
 
 
 def brow_strokes(recipe: Recipe, shape: BrowShape, points: int) -> Hairs:
-    seed, male, old = recipe.skin_seed, recipe.gender, ramp(recipe.age, 42, 82)
+    shape = edited_brow(shape, recipe)
+    seed, male, old = recipe.skin_seed, recipe.shown_gender, ramp(recipe.age, 42, 82)
     spacing, off, stray, reach, weight, greys_at, falls_at = _hairs(seed)
     across = _FROM + (_TO - _FROM) * spacing
     slopes = np.gradient(shape.middle, ACROSS)

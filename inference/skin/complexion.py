@@ -9,6 +9,7 @@ from ..controls import ANCESTRIES
 from ..recipe import Recipe
 from ..values import Mix
 from ..weights import weights_file
+from .palette import regendered
 
 COMPLEXION_FILE = "skin_complexion.npz"
 _MOST_LIGHTENING = 0.1
@@ -21,7 +22,9 @@ def complexion_weights(gender: float, ancestry: Mix) -> Floats:
 
 def complexion(recipe: Recipe) -> Floats:
     """(3, n, n) on the face canvas: the logarithm of a factor on sRGB."""
-    pattern = np.einsum("k,kcyx->cyx", complexion_weights(recipe.gender, recipe.ancestry), load_patterns())
+    pattern = regendered(
+        lambda gender: np.einsum("k,kcyx->cyx", complexion_weights(gender, recipe.ancestry), load_patterns()), recipe
+    )
     # Pigment only darkens; much lighter than the tone is a highlight in the photographs, and would clip on fair skin.
     return np.maximum(pattern, 0) / (1 + np.maximum(pattern, 0) / _MOST_LIGHTENING) + np.minimum(pattern, 0)
 

@@ -19,11 +19,14 @@ from .palette import (
     mirrored,
     own_picture,
     person_weights,
+    regendered,
     spread_of,
     usual_picture,
+    weights_of,
 )
 from .planes import blurred, resized, step
 from .translation import OF_LOG_SRGB, Translated, translated
+from .wrinkles import depth_factor
 
 # Much of what is bluer than the tone in a portrait is the sky in its sheen, or the trace of a beard.
 _GREY = np.array([0.25, 0.0, -0.3], np.float32)[:, None, None]
@@ -41,23 +44,22 @@ class Face:
 
 
 def generated_face(recipe: Recipe, brow: BrowShape, size: int, device: str, draft: bool) -> Face:
-    weights = person_weights(recipe)
-    colour = _without_brows(
-        log_ratio(usual_picture(weights) + _as_pigment(own_picture(weights, recipe.skin_code))), brow
-    )
+    labels = recipe.ancestry, recipe.skin_tone, recipe.undertone
+    usual = regendered(lambda gender: usual_picture(weights_of(recipe.shown_age, gender, *labels)), recipe)
+    colour = _without_brows(log_ratio(usual + _as_pigment(own_picture(person_weights(recipe), recipe.skin_code))), brow)
     colour += _GREY * np.maximum(colour[2] - colour[0], 0)
     colour = np.stack([remapped(plane if draft else resized(plane, 256, smooth=True), size) for plane in colour])
     # The portraits keep scraps of the beards that were taken off, and the patterns would give them to women too.
-    colour *= face_field("colour_trust", size) * (1 - np.float32(0.85 - 0.35 * recipe.gender) * _muzzle(size))
+    colour *= face_field("colour_trust", size) * (1 - np.float32(0.85 - 0.35 * recipe.shown_gender) * _muzzle(size))
     if draft:
         return Face(colour, np.zeros(colour.shape[1:], np.float32))
-    return Face(colour, _lines(body_inputs(recipe), size, device) * np.float32(min(recipe.wrinkle_depth, 1.0)))
+    return Face(colour, _lines(body_inputs(recipe), size, device) * np.float32(min(depth_factor(recipe), 1.0)))
 
 
 def generated_relief(recipe: Recipe, size: int, device: str) -> Translated:
     """Of the generator's fine lines, in the face's window."""
     relief = _relief(body_inputs(recipe), size, device)
-    depth = np.float32(recipe.wrinkle_depth)
+    depth = np.float32(depth_factor(recipe))
     return Translated(relief.height * depth, relief.shine * min(depth, np.float32(1)))
 
 

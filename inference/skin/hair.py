@@ -109,8 +109,12 @@ def shaved_shadow(recipe: Recipe, size: int) -> Floats:
     kept = step(field("balding", size) + 0.03 * ragged, 1.4 * receded - 0.6, 1.4 * receded + 0.3 * min(receded, 0.5))
     scalp = step(line, -7, 15) * kept * np.float32(1 - 0.35 * min(receded, 1))
 
+    shaving = ramp(recipe.shown_gender, 0.45, 0.95) + 2 * max(recipe.shown_gender - 1, 0.0)
     shave = (
-        male * ramp(recipe.age, 17, 32) * np.exp(0.25 * leaning(seed, "beard shadow")) * (1 - 0.4 * sparseness(recipe))
+        shaving
+        * ramp(recipe.age, 17, 32)
+        * np.exp(0.25 * leaning(seed, "beard shadow"))
+        * (1 - 0.4 * sparseness(recipe))
     ) * (1 + 0.3 * thickness(recipe))
     return scalp * np.float32((0.5 + 0.15 * male) * recipe.scalp_stubble) + _jaw(recipe, size) * np.float32(
         0.13 * shave

@@ -7,12 +7,15 @@ import numpy as np
 
 from ..asset import Floats
 from ..recipe import Recipe
+from .atlas import face_window
 from .brow_shape import brow_shape
 from .brows import brow_hair, brow_window
 from .complexion import complexion
+from .directions import stepped
 from .face import Face, generated_face, remapped
 from .hair import beard_hair, beard_window
 from .wrinkles import Wrinkles, wrinkles
+from .zones import brow_zone
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,7 @@ class Layers:
     broad_size: int  # of the maps in which smooth things are worked out
     face: Face
     complexion: Floats  # (3, h, w) a factor on sRGB, in the face's window
+    hair_tint: Floats  # the same for hair
     wrinkles: Wrinkles
     brows: tuple[Floats, Floats]
     beard: tuple[Floats, Floats] | None
@@ -42,12 +46,19 @@ class Layers:
 def build_layers(recipe: Recipe, size: int, device: str, draft: bool) -> Layers:
     broad_size = size // 2 if draft else size // 4
     brow = brow_shape(recipe)
+    tint = np.stack([remapped(cv2.exp(pattern), size) for pattern in complexion(recipe)])
     return Layers(
         size,
         broad_size,
         generated_face(recipe, brow, size, device, draft),
-        np.stack([remapped(cv2.exp(pattern), size) for pattern in complexion(recipe)]),
+        tint * np.exp(stepped(recipe, size), dtype=np.float32),
+        tint * _dye(recipe.brow_darkness, size),
         wrinkles(recipe, size, draft),
         brow_hair(recipe, brow, size),
         beard_hair(recipe, size) if recipe.facial_hair > 0 else None,
     )
+
+
+def _dye(darkness: float, size: int) -> Floats | np.float32:
+    """More hairs alone would leave a blond brow blond."""
+    return cv2.exp(np.float32(-0.5 * darkness) * brow_zone(size)[face_window(size)]) if darkness > 0 else np.float32(1)

@@ -12,7 +12,7 @@ from .pore_net import PoreNet
 from .pore_regions import lids, lips, measured, regional
 from .seeds import leaning, stream
 from .strokes import draw, splat
-from .wrinkles import skin_age
+from .wrinkles import wrinkle_age
 
 PORE_SIZE = 2048  # texels a side of the pores' plane
 LINE_UNIT = 0.15 / 255  # millimetres in a level of the lines' plane
@@ -24,12 +24,14 @@ _POINT_MM = 0.1  # how far apart the points that make a pore may lie
 def coarseness(recipe: Recipe) -> float:
     """The depth of the fine relief; about 1 for a man of 30."""
     own = np.exp(0.13 * leaning(recipe.skin_seed, "pores"))
-    return float((0.8 + 0.17 * recipe.gender + 0.15 * ramp(skin_age(recipe), 20, 80)) * own * recipe.pore_strength)
+    return float(
+        (0.8 + 0.17 * recipe.shown_gender + 0.15 * ramp(wrinkle_age(recipe), 20, 80)) * own * recipe.pore_strength
+    )
 
 
 def pores(recipe: Recipe, net: PoreNet) -> Floats:
     """(PORE_SIZE, PORE_SIZE) depth in millimetres. They widen with age, and slack skin draws them out."""
-    old, count = ramp(skin_age(recipe), 20, 80), len(net.spacing)
+    old, count = ramp(wrinkle_age(recipe), 20, 80), len(net.spacing)
     size, depth, turn = stream(recipe.skin_seed, "pores").standard_normal((3, count), np.float32)
     oily, pitted = sample("pores", net.places), looked_up((1 - 0.85 * lids()) * (1 - lips()), net.places)
     size = np.exp(size.clip(-2, 2.3) * (0.2 + 0.07 * oily))
@@ -50,7 +52,7 @@ def pores(recipe: Recipe, net: PoreNet) -> Floats:
 
 def fine_lines(recipe: Recipe, net: PoreNet, size: int) -> Bytes:
     """(size, size) depth in LINE_UNIT. Two families cross about the skin's tension, and close up with age."""
-    random, old, count = stream(recipe.skin_seed, "fine lines"), ramp(skin_age(recipe), 20, 80), len(net.spacing)
+    random, old, count = stream(recipe.skin_seed, "fine lines"), ramp(wrinkle_age(recipe), 20, 80), len(net.spacing)
     aligned = net.alignment * (1 + np.float32(0.7 * old) * (1 - net.alignment))
     usual = _depth_at(recipe, net) * np.float32(measured()["pore"]["lines"] * (0.76 + 0.2 * old))
     usual *= 1 - 0.55 * sample("nose", net.places)

@@ -12,7 +12,7 @@ from .pore_net import PoreNet
 from .pore_regions import line_directions
 from .seeds import stream
 from .strokes import draw, ground, pieces, scatter
-from .wrinkles import sharp_lines, skin_age, slackness
+from .wrinkles import sharp_lines, slackness, wrinkle_age
 
 WRINKLE_UNIT = 0.6 / 255  # millimetres in a level
 
@@ -34,7 +34,7 @@ def _lip_creases(recipe: Recipe) -> tuple[Floats, Floats]:
     lips[mouth_window(1024)] = lip_mask(recipe, 1024) * step(field("mouth_distance", 1024)[mouth_window(1024)], -3, -1)
     reach = random.gamma(3, 0.33, count).astype(np.float32).clip(0.3, 2.2)
     places = _along_the_tension(random, resized(lips, 256), 5.5 * reach, points=8, stray=0.14)
-    depth = np.float32((0.06 + 0.015 * ramp(skin_age(recipe), 20, 80)) * recipe.pore_strength**0.5) * reach
+    depth = np.float32((0.06 + 0.015 * ramp(wrinkle_age(recipe), 20, 80)) * recipe.pore_strength**0.5) * reach
     return places, depth[:, None] * _taper(8) * looked_up(lips, places)
 
 

@@ -26,7 +26,7 @@ class BodyInputs(NamedTuple):
 
 
 def body_inputs(recipe: Recipe) -> BodyInputs:
-    labels = label_weights(recipe.age, recipe.gender, recipe.ancestry)
+    labels = label_weights(recipe.shown_age, recipe.gender, recipe.ancestry)
     return BodyInputs(recipe.skin_code, tuple(labels.tolist()), recipe.skin_seed)
 
 

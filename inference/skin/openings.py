@@ -11,7 +11,7 @@ from ..recipe import Recipe
 from .atlas import Window, field
 from .planes import paint, ramp, resized, step, weighted
 from .seeds import leaning, stream
-from .tone import lab_to_srgb, linear_to_srgb, lip_colours, tone_lab
+from .tone import linear_to_srgb, lip_colours, skin_srgb
 
 _WET = np.array([0.72, 0.42, 0.40], np.float32)  # sRGB of the lid's inner rim and the inside of the lips
 _LIP_COVER = np.float32(0.75)  # the generator's own lips show through the rest
@@ -46,11 +46,14 @@ def nostril_mask(size: int) -> Floats:
 
 def lip_mask(recipe: Recipe, size: int) -> Floats:
     """The vermilion, 0 to 1, in `mouth_window`. Its border blurs and draws in with age."""
-    old, window = ramp(recipe.age, 35, 80), mouth_window(size)
+    old, window = ramp(recipe.shown_age, 35, 80), mouth_window(size)
     border = (
-        0.1 - 0.9 * recipe.gender - (1.0 + 0.6 * recipe.gender) * old + 0.2 * leaning(recipe.skin_seed, "lip border")
+        0.1
+        - 0.9 * recipe.shown_gender
+        - (1.0 + 0.6 * recipe.shown_gender) * old
+        + 0.2 * leaning(recipe.skin_seed, "lip border")
     )
-    soft = 1.1 + 0.45 * recipe.gender + 0.6 * old
+    soft = 1.1 + 0.45 * recipe.shown_gender + 0.6 * old
     edge = field("lip_distance", size)[window] + 0.16 * lip_lines(recipe.skin_seed, size)
     # The lower lip fades into the skin more gently than the upper, and both pale towards the corners.
     edge = (edge - np.float32(border)) * (0.7 + 0.3 * field("upper_lip", size)[window])
@@ -86,18 +89,20 @@ def _paint_lips(image: Floats, recipe: Recipe, size: int) -> None:
 def _paint_lids(image: Floats, recipe: Recipe, size: int) -> None:
     window = eye_window(size)
     distance, upper = field("lid_distance", size)[window], field("upper_lid", size)[window]
-    tone = lab_to_srgb(tone_lab(recipe.skin_tone, recipe.undertone))
+    tone = skin_srgb(recipe)
     dark = ramp(recipe.skin_tone, 4, 9)
     paint(image, 0.88 * (_WET + (0.5 + 0.4 * dark) * (tone - _WET)), 0.8 * step(distance, 1.2, 0.1))
     paint(image, (0.92 - 0.3 * dark) * _WET, step(distance, -1.0, -3.0))
     # The roots of the lashes and the shadow among them: a line on the upper lid, a trace on the lower.
     lashes = linear_to_srgb(hair_albedo(0.5 + 0.5 * recipe.hair_color, recipe.hair_redness))
-    strength = (1 - 0.42 * recipe.gender) * (1 - 0.25 * recipe.gender * ramp(recipe.age, 40, 80))
-    above = step(distance, 4.2 - 1.1 * recipe.gender, 0.7) * step(distance, -1.2, -0.2) * upper
+    strength = (1 - 0.42 * recipe.shown_gender) * (1 - 0.25 * recipe.shown_gender * ramp(recipe.shown_age, 40, 80))
+    above = step(distance, 4.2 - 1.1 * recipe.shown_gender, 0.7) * step(distance, -1.2, -0.2) * upper
     below = step(distance, 4.2, 1.6) * step(distance, 0.5, 1.5) * (1 - upper)
     lashed = 0.3 + 0.7 * step(np.abs(field("position", 256)[0]), 17, 25)  # none grow by the tear duct
     paint(
         image,
         lashes,
-        np.float32(strength) * resized(lashed, size)[window] * (0.9 * above + (0.25 - 0.04 * recipe.gender) * below),
+        np.float32(strength)
+        * resized(lashed, size)[window]
+        * (0.9 * above + (0.25 - 0.04 * recipe.shown_gender) * below),
     )

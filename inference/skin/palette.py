@@ -4,6 +4,7 @@ A picture is the face canvas as PICTURE_GAIN * (sRGB albedo / the tone's sRGB - 
 """
 
 import functools
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,7 +17,7 @@ from ..weights import weights_file
 from .atlas import CANVAS_SIZE, field, sample
 from .planes import blurred, resized, step
 
-PALETTE_FILE = "skin_palette.npz"
+PALETTE_FILE, DIRECTIONS_FILE = "skin_palette.npz", "skin_directions.npz"
 PALETTE_SIZE, SPREAD_SIZE = 128, 32
 PICTURE_GAIN = 5.0
 _LIGHTEST = np.float32(0.55)
@@ -46,7 +47,7 @@ def face_mask(size: int) -> Floats:
 
 
 def person_weights(recipe: Recipe) -> Floats:
-    return weights_of(recipe.age, recipe.gender, recipe.ancestry, recipe.skin_tone, recipe.undertone)
+    return weights_of(recipe.shown_age, recipe.gender, recipe.ancestry, recipe.skin_tone, recipe.undertone)
 
 
 def weights_of(age: float, gender: float, ancestry: Mix, skin_tone: float, undertone: float) -> Floats:
@@ -58,6 +59,21 @@ def weights_of(age: float, gender: float, ancestry: Mix, skin_tone: float, under
 def usual_picture(weights: Floats) -> Floats:
     """(3, PALETTE_SIZE, PALETTE_SIZE) of people with these weights."""
     return mirrored(np.einsum("k,kcyx->cyx", weights, _usual_patterns()))
+
+
+def regendered(picture_for: Callable[[float], Floats], recipe: Recipe) -> Floats:
+    """A picture on the canvas for the skin's gender. The middle of the face keeps the person's: it has other edits."""
+    own = picture_for(recipe.gender)
+    if recipe.shown_gender == recipe.gender:
+        return own
+    return own + resized(_around_the_middle(), own.shape[-1]) * (picture_for(recipe.shown_gender) - own)
+
+
+@functools.cache
+def _around_the_middle() -> Floats:
+    places = field("canvas_to_uv", PALETTE_SIZE)
+    middle = np.sum([sample(name, places) for name in ("cheeks", "nose", "under_eyes")], 0)
+    return blurred(step(middle, 0.3, 0.02), 1.5)
 
 
 def own_picture(weights: Floats, code: tuple[float, ...]) -> Floats:
@@ -73,6 +89,13 @@ def spread_of(weights: Floats) -> Floats:
 def painted(amounts: Floats) -> Floats:
     """(3, PALETTE_SIZE, PALETTE_SIZE)"""
     return mirrored(np.einsum("k,kcyx->cyx", amounts, load_palette().patterns))
+
+
+@functools.cache
+def step_picture(edit: str) -> Floats:
+    """(3, PALETTE_SIZE, PALETTE_SIZE) what one standard deviation along an edit's direction in the code adds."""
+    with np.load(weights_file(DIRECTIONS_FILE)) as stored:
+        return painted(stored[edit] @ load_palette().code)
 
 
 def amounts_in(picture: Floats) -> Floats:

@@ -29,7 +29,7 @@ def melanin_colour(skin_tone: float) -> Floats:
 
 def sun_damage(recipe: Recipe) -> float:
     """From 0 in youth to about 1 at 80."""
-    return ramp(recipe.age + 5 * leaning(recipe.skin_seed, "sun damage"), 30, 82)
+    return ramp(recipe.shown_age + 5 * leaning(recipe.skin_seed, "sun damage"), 30, 82)
 
 
 def broad_pigments(recipe: Recipe, size: int) -> tuple[Floats, Floats]:
@@ -68,7 +68,7 @@ def fine_pigments(recipe: Recipe, size: int, graininess: float = 1.0) -> tuple[F
     )
     blood += np.float32(0.006 * rough) * speckle[1]
     level = weighted([(1.0, speckle[0]), (0.6, spots[1]), (0.7, field("pores", size // 2))])
-    start = 3.2 - 0.3 * leaning(seed, "blemishes") - 0.3 * ramp(recipe.age, 30, 16)
+    start = 3.2 - 0.3 * leaning(seed, "blemishes") - 0.3 * ramp(recipe.shown_age, 30, 16)
     blood += np.float32(0.11) * step(level, start, start + 1.4)
     fine = resized(weighted(melanin), size)
     if recipe.freckles > 0:

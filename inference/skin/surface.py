@@ -23,7 +23,7 @@ from .planes import blurred, paint, ramp, resized, step, weighted
 from .pore_regions import regional
 from .seeds import leaning
 from .translation import Translated
-from .wrinkles import skin_age
+from .wrinkles import wrinkle_age
 
 HALF_RANGE = 500 * DISPLACEMENT_RANGE  # millimetres either side of the mesh
 _FOLD_LIMIT = 1.25 * HALF_RANGE
@@ -46,7 +46,7 @@ class Ground(NamedTuple):
 def ground_of(recipe: Recipe, layers: Layers, pictured: Translated) -> Ground:
     """`pictured` is the relief and shine of what the generator or a photo shows, in the face's window."""
     size, seed, wrinkles = layers.size, recipe.skin_seed, layers.wrinkles
-    old = ramp(skin_age(recipe), 20, 80)
+    old = ramp(wrinkle_age(recipe), 20, 80)
     lumps = weighted([(-1.0, wrinkles.broad), (0.018 + 0.05 * old, mottle(seed, 6.5, size // 4)[0])])
     soft = weighted([(-1.0, wrinkles.soft), (0.016 * coarseness(recipe), mottle(seed, 2.1, size // 2)[1])])
     soft += resized(lumps, size // 2, smooth=True) + 1.25 * field("ear_relief", size // 2)
@@ -64,7 +64,7 @@ def fine_relief(recipe: Recipe, layers: Layers) -> Floats:
     size, seed = layers.size, recipe.skin_seed
     depth = regional("depth").clip(0, 0.016) * (1.9 + 1.1 * field("pores", 256)) * np.float32(coarseness(recipe))
     fine = np.minimum(grain(seed, "pores", size), np.float32(0.6)) * resized(depth, size) - layers.wrinkles.sharp
-    mouth, creased = mouth_window(size), (0.03 + 0.015 * ramp(skin_age(recipe), 20, 80)) * recipe.pore_strength**0.5
+    mouth, creased = mouth_window(size), (0.03 + 0.015 * ramp(wrinkle_age(recipe), 20, 80)) * recipe.pore_strength**0.5
     fine[mouth] += lip_mask(recipe, size) * (np.float32(creased) * lip_lines(seed, size) - 0.7 * fine[mouth])
     return fine
 
@@ -104,7 +104,7 @@ def _shine(recipe: Recipe, layers: Layers) -> Floats:
     """(2, size, size) specular level and roughness."""
     size, small, seed = layers.size, layers.broad_size, recipe.skin_seed
     oily = leaning(seed, "oiliness") + 3 * recipe.oiliness
-    oil = max(0.0, 1 + 0.25 * oily) * (1 - 0.35 * ramp(recipe.age, 35, 80))
+    oil = max(0.0, 1 + 0.25 * oily) * (1 - 0.35 * ramp(recipe.shown_age, 35, 80))
     t_zone, scalp = field("t_zone", small), step(field("hairline", small), -5, 15) * np.float32(recipe.scalp_stubble)
     roughness = [
         (-0.085 * oil, t_zone),

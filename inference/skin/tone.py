@@ -36,17 +36,23 @@ def tone_lab(skin_tone: float, undertone: float) -> Lab:
     return float(lightness), float(chroma * np.cos(hue)), float(chroma * np.sin(hue))
 
 
+def skin_srgb(recipe: Recipe) -> Floats:
+    return lab_to_srgb(tone_lab(recipe.skin_tone, recipe.undertone))
+
+
 def lip_colours(recipe: Recipe) -> tuple[Floats, Floats, Floats]:
     """sRGB of the upper lip, the lower lip, and the moist part where they meet."""
     seed, dark = recipe.skin_seed, ramp(recipe.skin_tone, 4.5, 8)
     skin, lower = np.array(tone_lab(recipe.skin_tone, recipe.undertone)), _at(_LOWER_LIP, recipe.skin_tone)
     lower += (1.8 * leaning(seed, "lip lightness"), 0, 1.5 * recipe.undertone + leaning(seed, "lip warmth"))
     # Lips stand out most on young women, and fade towards the skin, and towards mauve, with age.
-    old = ramp(recipe.age, 30, 80)
-    contrast = 1.12 - 0.37 * recipe.gender + 0.12 * leaning(seed, "lip colour")
-    contrast *= 1 - (0.15 + 0.25 * recipe.gender) * old
-    lower = skin + contrast * (lower - skin) - old * np.array([5.0, 0, 2.5]) - (2 * recipe.gender, 0, 0)
-    lower += (1 - recipe.gender) * (0.5 * dark + 0.5 * old) * np.array([1.5, 5.0, 1.5])  # or hers would fade to a man's
+    old = ramp(recipe.shown_age, 30, 80)
+    contrast = 1.12 - 0.37 * recipe.shown_gender + 0.12 * leaning(seed, "lip colour")
+    contrast *= 1 - (0.15 + 0.25 * recipe.shown_gender) * old
+    lower = skin + contrast * (lower - skin) - old * np.array([5.0, 0, 2.5]) - (2 * recipe.shown_gender, 0, 0)
+    lower += (
+        (1 - recipe.shown_gender) * (0.5 * dark + 0.5 * old) * np.array([1.5, 5.0, 1.5])
+    )  # or hers would fade to a man's
     # On dark skin melanin reaches over the upper lip and the rim of the lower.
     two_toned = dark * (1 + 0.3 * leaning(seed, "two-toned lips"))
     upper = lower - np.array([-0.5, 1.0, -0.5]) - two_toned * np.array([4.5, 3.5, 1.0])

@@ -26,7 +26,7 @@ class Underlay:
     hair_shown: tuple[Floats, Floats]  # the share of the brows, and of the beard, that is drawn
     pictured_hair: Floats  # the optical depth of a photo's own brows
     hairy: Floats  # above 0 anywhere near hair
-    tint: Floats  # (3, ...) the complexion, which tints hair as it does skin
+    tint: Floats  # (3, ...) a factor on the hair's colour
 
 
 def underlay(recipe: Recipe, layers: Layers, relief_layers: Layers, ground: Ground, device: str) -> Underlay:
@@ -42,6 +42,6 @@ def underlay(recipe: Recipe, layers: Layers, relief_layers: Layers, ground: Grou
         left, whole = (blurred(np.abs(one), 4.0) + np.float32(1e-4) for one in (relief_layers.wrinkles.sharp, sharp))
         wrinkled = left / whole
     hair, tint = layers.hair_depths(own, beard), np.ones_like(colour)
-    tint[:, *face_window(size)] = layers.complexion
+    tint[:, *face_window(size)] = layers.hair_tint
     hairy = spread_mask(hair[0] + hair[1] + pictured > 0, 16)
     return Underlay(line_cavities(colour), ground, own, wrinkled, hair, (own, beard), pictured, hairy, tint)

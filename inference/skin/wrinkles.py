@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from ..asset import Floats
+from ..controls import CONTROLS
 from ..recipe import Recipe
 from .atlas import canvas_to_uv, face_window, field, sample, stored, whole_window
 from .creases import Creases, creases
@@ -20,6 +21,7 @@ _WIDTHS = (0.3, 0.95, 2.8)  # millimetres: the sigma of a crease's bottom, its s
 MM_ACROSS = 370  # the map's width in millimetres, at the scale of the face
 _CANVAS_MM = 0.32
 _YEARS_TO_DEEPEN = 36
+_MORE_YEARS, _FEWER_YEARS = 30, 10  # at the ends of the `wrinkles` edit
 
 
 @dataclass(frozen=True)
@@ -36,13 +38,14 @@ class _Grooves:
     step: Floats  # (grooves,) millimetres from point to point
 
 
-def skin_age(recipe: Recipe) -> float:
+def wrinkle_age(recipe: Recipe) -> float:
     """The age that the skin's relief shows."""
-    return recipe.age + 2.5 * leaning(recipe.skin_seed, "wrinkling") - 3 * (1 - recipe.gender)
+    lined = recipe.wrinkles * (_MORE_YEARS if recipe.wrinkles > 0 else _FEWER_YEARS)
+    return recipe.shown_age + lined + 2.5 * leaning(recipe.skin_seed, "wrinkling") - 3 * (1 - recipe.gender)
 
 
 def wrinkles(recipe: Recipe, size: int, draft: bool) -> Wrinkles:
-    age, lines = skin_age(recipe), creases(recipe.skin_seed, size // 7)
+    age, lines = wrinkle_age(recipe), creases(recipe.skin_seed, size // 7)
     grown = _grown(recipe, lines)
     places = canvas_to_uv(lines.places)
     spacing = _CANVAS_MM * np.linalg.norm(np.gradient(lines.places, axis=2), axis=0)
@@ -64,7 +67,7 @@ def wrinkles(recipe: Recipe, size: int, draft: bool) -> Wrinkles:
 
 def sharp_lines(recipe: Recipe) -> list[tuple[Floats, Floats]]:
     """The same wrinkles' bottoms as lines: places (2, lines, points) in the map, and depths (lines, points)."""
-    age, lines, slackened = skin_age(recipe), creases(recipe.skin_seed, 48), np.float32(slackness(recipe))
+    age, lines, slackened = wrinkle_age(recipe), creases(recipe.skin_seed, 48), np.float32(slackness(recipe))
     found = [(canvas_to_uv(lines.places), lines.depth[0] * _grown(recipe, lines)[:, None] * slackened)]
     # A furrow is mostly shoulders, which are in `Wrinkles.soft`.
     for kind, amount, every in (_crinkles, 0.65 * _crinkling(age), 2), (_furrows, 0.12 * ramp(age, 50, 80), 3):
@@ -76,12 +79,19 @@ def sharp_lines(recipe: Recipe) -> list[tuple[Floats, Floats]]:
 
 def slackness(recipe: Recipe) -> float:
     """A factor on all depths: old skin has lost its spring, and every line deepens."""
-    old = ramp(skin_age(recipe), 44 - 10 * recipe.gender, 70 + 3 * recipe.gender)
-    return (1 + 0.75 * old) * recipe.wrinkle_depth
+    old = ramp(wrinkle_age(recipe), 44 - 10 * recipe.gender, 70 + 3 * recipe.gender)
+    # Edits take the skin past the oldest age, where no more lines are left to appear.
+    older = recipe.shown_age + _MORE_YEARS * max(recipe.wrinkles, 0.0) - CONTROLS["age"].high
+    return (1 + 0.75 * old + 0.02 * min(max(older, 0.0), 40)) * depth_factor(recipe)
+
+
+def depth_factor(recipe: Recipe) -> float:
+    """What the artist's controls make of every line's depth."""
+    return recipe.wrinkle_depth * (1 + min(recipe.wrinkles, 0.0))
 
 
 def _grown(recipe: Recipe, lines: Creases) -> Floats:
-    age = skin_age(recipe)
+    age = wrinkle_age(recipe)
     grown = np.clip((age - lines.onset) / _YEARS_TO_DEEPEN, 0, 1.25)
     on_forehead = lines.places[1].mean(1) < 140
     return grown * (1 - np.float32(0.4 * (1 - recipe.gender) * ramp(age, 70, 52)) * on_forehead)  # men fold it earlier

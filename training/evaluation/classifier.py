@@ -35,8 +35,16 @@ class Classifier:
 
     def read(self, images: Sequence[Bytes]) -> Labels:
         """What it makes of 224 px RGB pictures that are framed like FairFace's."""
-        seen = features(BACKBONE, [self.view(image) for image in images] if self.view else images)
+        seen = self._features(images)
         return {name: head.predict(seen) for name, head in self.heads.items()}
+
+    def levels(self, images: Sequence[Bytes]) -> np.ndarray:
+        """(images, 2) years, and the logit of being a man."""
+        seen = self._features(images)
+        return np.c_[self.heads["age"].predict(seen), self.heads["gender"].decision_function(seen)]
+
+    def _features(self, images: Sequence[Bytes]) -> np.ndarray:
+        return features(BACKBONE, [self.view(image) for image in images] if self.view else images)
 
 
 def face_only(picture: Bytes) -> Bytes:

@@ -18,11 +18,9 @@ def colour_pattern(data: Path, surface: Surface, regions: list[Array]) -> Array:
     The regions' own means are left out: the skins' faces are painted redder than their bodies, and that
     step would show as a border.
     """
-    text = (makehuman.data_folder() / "mpfb2/3dobjs/base.obj").read_text()
-    uv = np.array([line.split()[1:3] for line in text.splitlines() if line.startswith("vt ")], dtype=float)
     vertices, groups, corners = makehuman.base_mesh()
     vertex_uv = np.zeros((len(vertices), 2))
-    vertex_uv[groups["body"]] = uv[corners]
+    vertex_uv[groups["body"]] = makehuman.base_uv()[corners]
     head = topology.cut_head()
     u, v = vertex_uv[head.base_index].T
     ratios = []

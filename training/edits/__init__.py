@@ -1,0 +1,1 @@
+"""The directions of the skin's edits."""
