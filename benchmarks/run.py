@@ -26,16 +26,20 @@ import numpy as np
 
 import headwright
 from headwright.inference.asset import RESOLUTIONS
-from headwright.inference.controls import CONTROLS, FEATURES
+from headwright.inference.controls import CONTROLS, EDITS, FEATURES
 from headwright.inference.photo.reading import read_photo
 from headwright.inference.sessions import device_in_use
+from headwright.inference.texture.image_file import read_image
+from headwright.inference.texture_edits import TEXTURE_EDITS
 from headwright.scene import timer
+from headwright.scene.map_records import nodes_reading
 
 Clock = Callable[[], float]
 _PERSON = {"seed": 7, "age": 40, "gender": "male", "ancestry": "latin_american"}
 _COMMAND = (sys.executable, "-P", "-c", "from headwright.cli.main import run; run()")
 _YAWS = (0, 30, -30)
 _given_photos: list[Path] = []
+_given_textures: list[Path] = []
 _ENABLE = """
 import time, bpy
 start = time.perf_counter()
@@ -201,6 +205,72 @@ def first_tick_after_finalise(clock: Clock) -> list[float]:
     return timed(clock, 3, lambda run: drag(head, "age", run), lambda run: bpy.ops.headwright.finalise())
 
 
+def held_ticks(*regions: str) -> Callable[[Clock], list[float]]:
+    """Of Redness, which the first region holds. Each further region holds another edit."""
+
+    def measure(clock: Clock) -> list[float]:
+        head = new_head()
+        for name, region in zip(("redness", "wrinkles", "freckles", "lip_color"), regions, strict=False):
+            head.headwright.set(**{name: 0.7, f"{name}_region": region})
+        return timed(clock, 40, lambda run: drag(head, "redness", run))
+
+    return measure
+
+
+@functools.cache
+def texture_file(size: int) -> Path:
+    """A generated skin, turned on its side so that its layout is not one that is known."""
+    if _given_textures:
+        pixels = cv2.imread(str(_given_textures[0]))
+    else:
+        pixels = np.rot90(headwright.generate(headwright.Recipe(**_PERSON), 2048).albedo[..., ::-1])
+    path = Path(scratch_folder().name, f"texture-{size}.png")
+    cv2.imwrite(str(path), cv2.resize(pixels, (size, size), interpolation=cv2.INTER_CUBIC))
+    return path
+
+
+def textured_head(size: int) -> bpy.types.Material:
+    """The active material, whose base color is `texture_file`. The mesh fits a generated one."""
+    path, head = texture_file(size), new_head()
+    nodes_reading(head, "albedo")[0].image = bpy.data.images.load(str(path))
+    places = np.empty((len(head.data.loops), 2), np.float32)
+    head.data.uv_layers[0].uv.foreach_get("vector", places.ravel())
+    head.data.uv_layers[0].uv.foreach_set("vector", np.c_[1 - places[:, 1], places[:, 0]].ravel())
+    return head.active_material
+
+
+def texture_cases(size: int) -> list[Case]:
+    def projected(clock: Clock) -> list[float]:
+        pixels = read_image(texture_file(size))
+        return timed(clock, 4, lambda run: headwright.project_texture(np.roll(pixels, run, 0)))
+
+    def edited(clock: Clock) -> list[float]:
+        texture = headwright.project_texture(texture_file(size))
+        return timed(clock, 3, lambda run: texture.edited(age=10 + run))
+
+    def button(clock: Clock) -> list[float]:
+        return timed(clock, 3, lambda run: bpy.ops.headwright.edit_texture(), lambda run: textured_head(size))
+
+    def ticked(clock: Clock) -> list[float]:
+        edit, names = textured_head(size).headwright, list(TEXTURE_EDITS)
+        bpy.ops.headwright.edit_texture()
+        return timed(clock, 60, lambda run: bpy.types.bpy_struct.__setattr__(edit, names[run % 10], run * 0.618 % 1))
+
+    def command(clock: Clock) -> list[float]:
+        files = [texture_file(size), "--force", "-o", Path(scratch_folder().name, "edited.png")]
+        line = [*_COMMAND, "edit-texture", "--set", "age=+20", *map(str, files)]
+        return timed(time.perf_counter, 2, lambda run: subprocess.run(line, check=True, capture_output=True))
+
+    kind = f"Texture edit, {size // 1024}K"
+    return [
+        Case(f"{kind}: project_texture", projected, 2000),
+        Case(f"{kind}: edited", edited),
+        Case(f"{kind}: Edit Texture, through the mesh, with packing", button),
+        Case(f"{kind}: tick (each slider in turn)", ticked, 40),
+        Case(f"{kind}: CLI, cold", command),
+    ]
+
+
 def peak_megabytes(recipe: headwright.Recipe, size: int) -> float:
     """Of a new process that makes three sets of maps. Windows has no `resource`."""
     file = Path(scratch_folder().name, "peak.json")
@@ -238,6 +308,13 @@ CASES = (
     Case("Skin draft tick (Tone)", ticks(40, "skin_tone"), 40),
     Case("Skin draft tick (Facial Hair)", ticks(40, "facial_hair"), 40),
     Case("Age tick (shape, parts and skin draft)", ticks(40, "age")),
+    Case("Skin edit tick (each slider in turn)", ticks(80, *(edit.name for edit in EDITS)), 40),
+    Case("Skin edit tick, held to a region", held_ticks("nose"), 40),
+    Case("Skin edit tick, with three others held to regions", held_ticks("all", "forehead", "cheeks", "mouth"), 40),
+    Case("Skin edit tick, photo head", ticks(80, *(edit.name for edit in EDITS), from_photo=True), 40),
+    Case("Show Variations", on_a_head(lambda head, seed: bpy.ops.headwright.variations())),
+    *texture_cases(1024),
+    *texture_cases(4096),
     Case("Full maps after a drag", full_maps_after_a_drag),
     Case("Add Head, warm", on_a_head(lambda head, seed: bpy.ops.headwright.add_head(seed=seed)), 500),
     Case("Add Head, first of a session", in_new_processes(_FIRST_HEAD)),
@@ -277,7 +354,9 @@ def main() -> int:
     parser.add_argument("--only", default="", help="run the cases whose name holds this text")
     parser.add_argument("--cpu-time", action="store_true", help="CPU time of all threads, for a busy machine")
     parser.add_argument("--photo", nargs="+", type=Path, default=[], help="up to three photos, in place of renders")
+    parser.add_argument("--texture", nargs=1, type=Path, default=[], help="an albedo, in place of a generated one")
     options = parser.parse_args()
+    _given_textures.extend(options.texture)
     _given_photos.extend(options.photo)
     rows, missed = [], False
     for case in CASES:

@@ -24,7 +24,7 @@ _CODE_SEEDS = {"shape_code": "shape_seed", "skin_code": "skin_seed"}
 _STAGES = {"shape_code": Stage.SHAPE, "skin_code": Stage.SKIN, "mask": Stage.SKIN} | {
     name: control.stage for name, control in CONTROLS.items()
 }
-_BEYOND_THE_GENDERS = 0.35  # how much of a step past a woman's or a man's skin shows
+_BEYOND_THE_GENDERS = 0.55  # how much of a step past a woman's or a man's skin shows
 _FOLLOWERS = frozenset(control.name for control in COLOURING)
 
 

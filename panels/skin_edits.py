@@ -106,7 +106,7 @@ def _draw_painting(layout: bpy.types.UILayout, context: Any) -> bool:
     """Whether a mask is being painted."""
     if canvas_of(context.object) is None:
         return False
-    draw_message(layout, context, "paint in white where the edits shall show, and in black where not", "BRUSH_DATA")
+    draw_message(layout, context, "paint where the edits shall show. Hold Ctrl to erase", "BRUSH_DATA")
     row = layout.row(align=True)
     row.operator("headwright.finish_mask", icon="CHECKMARK")
     row.operator("headwright.finish_mask", text="Cancel", icon="X").keep = False

@@ -17,15 +17,15 @@ from ..inference.map_choices import MAP_NAMES
 from ..inference.recipe import Recipe
 from ..inference.steps import together
 from .captures import holder_for
-from .earlier_maps import as_earlier
+from .earlier_maps import as_earlier, is_repainted, repainted_tolerance
 from .map_records import RECORD, WORKING_SIZE, final_size, is_draft, map_name, map_size, recipe_text
 from .packing import packed, unpacked
 from .paint import Pixels, lifted, painted_over, with_size
-from .sliders import as_text
+from .sliders import as_text, from_text
 
 Generated = Callable[[str, int], SkinMaps]  # for a recipe's text and a size
 
-_EDITION = 2  # goes up whenever a release makes other pixels from the same recipe
+_EDITION = 3  # goes up whenever a release makes other pixels from the same recipe
 _UNSAVED_BYTES = 600_000_000  # two maps of 4096 texels
 _ALPHA_MODES = ("NONE", "CHANNEL_PACKED", "PREMUL")  # all the same to an opaque image, and to EEVEE's shader
 
@@ -83,7 +83,8 @@ def is_edited(image: bpy.types.Image) -> bool:
 
 def is_earlier(image: bpy.types.Image) -> bool:
     """Whether a release that made other pixels wrote it."""
-    return image[RECORD].get("edition") != _EDITION
+    edition = image[RECORD].get("edition")
+    return edition != _EDITION and (edition != 2 or is_repainted(from_text(recipe_text(image))))
 
 
 def is_resized(image: bpy.types.Image) -> bool:
@@ -115,6 +116,9 @@ def all_paint(image: bpy.types.Image, generated: Generated) -> str:
     if _holds_our_file(image):
         before = unpacked(image.packed_file.data)
         return lifted(shown, getattr(generated(recipe_text(image), size), name) if layer else before, layer, before)
+    if is_earlier(image) and image[RECORD].get("edition") == 2:
+        below = getattr(generated(recipe_text(image), size), name)
+        return lifted(shown, below, layer, tolerance=repainted_tolerance(size))
     if is_earlier(image):
         below, tolerance = as_earlier(name, getattr(generated(recipe_text(image), WORKING_SIZE), name), size)
         return lifted(shown, below, layer, tolerance=tolerance)

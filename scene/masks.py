@@ -1,6 +1,7 @@
 """Painting the region that edits can be held to, on a head or on any object whose texture is being edited."""
 
 import base64
+from typing import Any
 
 import bpy
 import cv2
@@ -33,6 +34,9 @@ def start_painting(obj: bpy.types.Object, view: bpy.types.SpaceView3D | None) ->
     bpy.ops.object.mode_set(mode="TEXTURE_PAINT")
     paint = bpy.context.scene.tool_settings.image_paint
     paint.mode, paint.canvas = "IMAGE", canvas
+    if brush := _brush_colours():
+        canvas[_EARLIER]["colours"] = list(canvas[_EARLIER].get("colours", (*brush.color, *brush.secondary_color)))
+        brush.color, brush.secondary_color = (1, 1, 1), (0, 0, 0)
     if view:
         view.shading.type = "SOLID"  # the other kinds show the material, and not the canvas
 
@@ -46,11 +50,20 @@ def stop_painting(obj: bpy.types.Object, view: bpy.types.SpaceView3D | None, kee
         _store(obj, mask_file(cv2.resize(shown_pixels(canvas)[..., 0], (_SIZE, _SIZE))))
     earlier = canvas[_EARLIER]
     paint.mode, paint.canvas = earlier["mode"], earlier.get("canvas")
+    if (brush := _brush_colours()) and "colours" in earlier:
+        brush.color, brush.secondary_color = earlier["colours"][:3], earlier["colours"][3:]
     if view and earlier["shading"]:
         view.shading.type = earlier["shading"]
     del obj[CANVAS]
     if not any(canvas_of(other) == canvas for other in bpy.data.objects):
         bpy.data.images.remove(canvas)
+
+
+def _brush_colours() -> Any:
+    """What holds the colours that Texture Paint uses."""
+    tools = bpy.context.scene.tool_settings
+    shared = getattr(tools.image_paint, "unified_paint_settings", None) or tools.unified_paint_settings  # before 5.0
+    return shared if shared.use_unified_color else tools.image_paint.brush
 
 
 def _stored(obj: bpy.types.Object) -> bytes:

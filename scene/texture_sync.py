@@ -29,7 +29,7 @@ from .texture_properties import edited_materials, write_edit
 from .textured_mesh import base_colour_node, mesh_wearing
 
 _RECORD = "headwright_edit"
-_PREVIEW = 640  # pixels along the longer side of a draft
+_PREVIEW = 576  # pixels along the longer side of a draft
 _REMEMBERED = 3
 
 

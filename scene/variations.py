@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 COUNT = 9
 _SIZE, _YAW = 160, 12.0
+_DRAWN, _FACE = 208, (slice(36, 36 + _SIZE), slice(20, 20 + _SIZE))
 
 
 @dataclass(frozen=True)
@@ -41,13 +42,13 @@ def show_relatives(head: bpy.types.Object, amount: float, seed: int) -> None:
     settings = head.headwright
     recipe = settings.recipe
     relatives = variations(recipe, COUNT, amount, seed, not settings.lock_shape, not settings.lock_skin)
-    pictures = together([partial(thumbnail, one, _SIZE, _YAW) for one in relatives])
+    pictures = together([partial(thumbnail, one, _DRAWN, _YAW) for one in relatives])
     close_grid()
     _grids.append(Grid(head.session_uid, [_changes(recipe, one) for one in relatives], bpy.utils.previews.new()))
     for number, picture in enumerate(pictures):
         preview = _grids[0].pictures.new(str(number))
         preview.image_size = (_SIZE, _SIZE)
-        preview.image_pixels.foreach_set(cv2.cvtColor(picture[::-1], cv2.COLOR_RGB2RGBA).view("<i4").ravel())
+        preview.image_pixels.foreach_set(cv2.cvtColor(picture[_FACE][::-1], cv2.COLOR_RGB2RGBA).view("<i4").ravel())
 
 
 def close_grid() -> None:

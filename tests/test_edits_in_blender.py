@@ -126,7 +126,9 @@ def test_a_picked_variation_is_the_one_in_its_thumbnail(bpy, head):
     bpy.ops.headwright.pick_variation(number=2)
     bpy.ops.headwright.pick_variation(number=4)
     shown = np.int32(variations.grid_of(head).pictures["3"].image_pixels[:]).view(np.uint8).reshape(160, 160, 4)
-    np.testing.assert_array_equal(shown[::-1, :, :3], headwright.thumbnail(head.headwright.recipe, 160, 12))
+    np.testing.assert_array_equal(
+        shown[::-1, :, :3], headwright.thumbnail(head.headwright.recipe, 208, 12)[36:196, 20:180]
+    )
 
 
 def textured(bpy, path, layout="mirrored"):
@@ -219,7 +221,7 @@ def test_a_copied_material_gets_its_own_image(material):
 
 def test_a_texture_s_sliders_can_be_keyed(bpy, material, tmp_path):
     expected = []
-    for frame, value in enumerate((0.0, 0.5, 1.0), 1):
+    for value in 0.0, 0.5, 1.0:
         material.headwright.redness = value
         expected.append(shown(material))
     for frame, value in enumerate((0.0, 0.5, 1.0), 1):

@@ -57,6 +57,18 @@ def test_a_recipe_of_0_3_0_gives_the_same_head():
     assert (recipe.wrinkle_depth, recipe.pore_strength, recipe.oiliness) == (1, 1, 0)
 
 
+def test_a_recipe_of_0_4_0_gives_the_same_head():
+    asset = headwright.generate(headwright.load_recipe(RELEASED / "recipe-0.4.0.json"), device="cpu")
+    millimetres = [
+        [-35.2, -112.3, 181.2],
+        [-30.4, -115.3, 113.4],
+        [-21.8, -97.0, 117.6],
+        [6.0, -123.5, 101.4],
+        [34.5, -111.2, 170.1],
+    ]
+    assert_as_released(asset, millimetres, [119.9, 83.9, 68.8])
+
+
 def test_a_painted_head_that_0_3_0_saved_keeps_its_paint(bpy, tmp_path):
     """Its maps' records and its paint layer as they were then, with an ear that this release paints darker."""
     recipe = headwright.load_recipe(RELEASED / "recipe-0.3.0.json")
@@ -136,3 +148,16 @@ def test_a_saved_head_waits_for_update_head_and_then_keeps_its_shape(bpy, tmp_pa
     assert head.headwright.recipe == recipe and head.headwright.model == MODEL
     np.testing.assert_array_equal(vertices(head), made)
     assert_shows(head, recipe)
+
+
+def test_a_shaved_photo_head_that_0_4_0_saved_keeps_its_paint_and_not_its_old_jaw(bpy, photo_recipe, tmp_path):
+    bearded = photo_recipe.corrected(facial_hair=0.8)
+    head = headwright.add_head(bearded.replace(facial_hair=0))
+    image_of(head)["headwright"]["edition"] = 2
+    paint(image_of(head), np.s_[740:760, 500:520], pixels(image_of(head))[750, 510] / 290)
+    paint(image_of(head), (500, 400), (0, 0, 1))
+    reopen(tmp_path / "old.blend")
+    head = bpy.data.objects["Head"]
+    head.headwright.skin_tone = 2
+    painted = np.abs(pixels(image_of(head)) - maps_for(head.headwright.recipe).albedo).max(-1) > 1
+    assert np.argwhere(painted).tolist() == [[500, 400]]

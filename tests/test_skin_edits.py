@@ -141,7 +141,7 @@ def test_a_photo_s_own_freckles_and_wrinkles_go_separately(name, other):
 
 def test_the_svm_finds_a_planted_direction_and_the_others_leave_it_alone():
     random = np.random.default_rng(0)
-    codes, planted = random.standard_normal((3000, 16)), np.eye(16)[:2] + [[0] * 16, [0.8] + [0] * 15]
+    codes, planted = random.standard_normal((3000, 16)), np.pad([[1, 0], [0.8, 1]], ((0, 0), (0, 14)))
     normals, accuracies = zip(*(directions.normal_of(codes, codes @ one) for one in planted))
     assert normals[0] @ planted[0] > 0.98 and min(accuracies) > 0.95
     moved = directions.orthogonalised(np.array(normals)) @ planted.T

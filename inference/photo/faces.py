@@ -24,6 +24,10 @@ _LEVELS = 5  # of tiles, each half as wide as the last; the finest finds a face 
 _MONOCHROME = 5.0  # levels of 255 by which chroma may stray, as compression and grain make it
 
 
+class NoFace(HeadwrightError):
+    """None is found in the picture."""
+
+
 class SeveralFaces(HeadwrightError):
     """The photo shows `count` faces, and none was picked. `boxes` (count, 4) are their left, top, right and bottom."""
 
@@ -44,7 +48,7 @@ def find_face(photo: Photo, choice: int | None = None, device: str = "auto") -> 
         raise HeadwrightError(f"face must be a whole number, counted from 1 at the left, not {quoted(choice)}")
     faces = [face for face in _search(photo.pixels, device) if _is_believable(photo.pixels, face, device)]
     if not faces:
-        raise HeadwrightError(
+        raise NoFace(
             f"no face found in {photo.name!r}; a face that is mostly hidden, or turned by more than about 60 degrees "
             "toward a profile, is not found"
         )

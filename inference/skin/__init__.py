@@ -12,7 +12,7 @@ from ..recipe import Recipe
 from ..steps import Progress, completed, part_of, together
 from .albedo import bare_skin, in_bytes, line_cavities, with_hair
 from .face import generated_relief
-from .held import Patch, lay_patches, split_by_region
+from .held import Patch, lay_patches, rounded_for_drafts, split_by_region
 from .layers import Layers, build_layers
 from .photographed import photo_layer, under_photo
 from .refine import refining
@@ -69,10 +69,14 @@ def draft_albedo(recipe: Recipe, device: str = "auto") -> Bytes:
     rest, held = split_by_region(recipe)
     if not held:
         return _draft(recipe, device).copy()
-    albedo, *edited = together([functools.partial(_draft, one, device) for one in (rest, *held.values())])
-    albedo = albedo.copy()
-    lay_patches([albedo], [Patch.of([one], region, recipe.mask) for region, one in zip(held, edited, strict=True)])
-    return albedo
+    # What the held edits change is taken from a rounded person, so that other sliders seldom make it stale.
+    plain, held = split_by_region(rounded_for_drafts(recipe))
+    albedo, plain_albedo, *edited = together(
+        [functools.partial(_draft, one, device) for one in (rest, plain, *held.values())]
+    )
+    patched = plain_albedo.copy()
+    lay_patches([patched], [Patch.of([one], region, recipe.mask) for region, one in zip(held, edited, strict=True)])
+    return (albedo + (patched.astype(np.int16) - plain_albedo)).clip(0, 255).astype(np.uint8)
 
 
 @functools.lru_cache(maxsize=2 * len(REGIONS))  # a held slider changes only its own region's

@@ -69,7 +69,7 @@ def edited_brow(own: BrowShape, recipe: Recipe) -> BrowShape:
 
 def brow_width(thickness: float) -> float:
     """The factor on a brow's width for a value of `brow_thickness`."""
-    return (1.55 if thickness > 0 else 1.9) ** thickness
+    return (1.75 if thickness > 0 else 2.1) ** thickness
 
 
 @functools.cache

@@ -7,10 +7,12 @@ import cv2
 import numpy as np
 
 from ..asset import Floats
-from ..controls import HOLDS
+from ..controls import CONTROLS, HOLDS, Kind, Stage
 from ..recipe import Recipe
 from .atlas import Window
 from .regions import region_mask
+
+_STOPS = 5
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,21 @@ def split_by_region(recipe: Recipe) -> tuple[Recipe, dict[str, Recipe]]:
         for region in dict.fromkeys(held.values())
         if region != "mask" or recipe.mask
     }
+
+
+def rounded_for_drafts(recipe: Recipe) -> Recipe:
+    """With every number that is not held, and changes the skin, at one of a few values across its range."""
+    values = {}
+    for control in CONTROLS.values():
+        hold = HOLDS.get(control.name)
+        if (
+            control.kind is Kind.NUMBER
+            and Stage.SKIN in control.stage
+            and (not hold or getattr(recipe, hold.name) == "all")
+        ):
+            stride = (control.high - control.low) / (_STOPS if control.name in ("age", "skin_tone") else 2)
+            values[control.name] = control.low + stride * round((getattr(recipe, control.name) - control.low) / stride)
+    return recipe.replace(**values)
 
 
 def lay_patches(maps: Sequence[np.ndarray], patches: Sequence[Patch]) -> None:

@@ -28,8 +28,8 @@ def melanin_colour(skin_tone: float) -> Floats:
 
 
 def sun_damage(recipe: Recipe) -> float:
-    """From 0 in youth to about 1 at 80."""
-    return ramp(recipe.shown_age + 5 * leaning(recipe.skin_seed, "sun damage"), 30, 82)
+    """From 0 in youth to about 1 at 80. An edit of the skin's age brings fewer spots, as freckles have their own."""
+    return ramp(recipe.age + 0.6 * recipe.skin_age + 5 * leaning(recipe.skin_seed, "sun damage"), 30, 82)
 
 
 def broad_pigments(recipe: Recipe, size: int) -> tuple[Floats, Floats]:

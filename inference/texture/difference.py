@@ -1,5 +1,7 @@
 """Puts the difference between two generated albedos onto a texture, at the texture's own size and depth."""
 
+import functools
+
 import cv2
 import numpy as np
 
@@ -7,10 +9,12 @@ from ..asset import Bytes, Floats
 from ..photo.colouring_eyes import to_linear
 from ..skin.planes import blurred, resized, step
 from ..skin.tone import linear_to_srgb
+from ..steps import together
 from .placement import Placement
 
 _FLOOR = np.float32(0.04)  # added to sRGB on both sides of a ratio, so that black has one
-_BAND = 512  # rows at a time
+_BAND = 96  # rows at a time
+_WHOLE = np.array([[0, 0], [1, 1]], np.float32)
 
 
 def difference(before: Bytes, after: Bytes, weight: Floats) -> tuple[Floats, Floats]:
@@ -36,21 +40,27 @@ def applied(
     else:
         gain, offset = change
     (left, top), (right, bottom) = np.rint(placement.box.clip(0, 1) * size).astype(int)
-    for start in range(top, bottom * (right > left), _BAND):
+
+    def over(image: Floats, box: Floats, corner: tuple[int, int], shape: tuple[int, ...]) -> Floats:
+        """An image that spans `box`, at the texels of a band."""
+        zoom = np.array(image.shape[1::-1]) / ((box[1] - box[0]) * size)
+        matrix = np.c_[np.diag(zoom), (np.add(corner, 0.5) - box[0] * size) * zoom - 0.5]
+        how = {"flags": cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, "borderMode": cv2.BORDER_REPLICATE}
+        return np.asarray(cv2.warpAffine(image, matrix, shape[1::-1], **how))
+
+    def change_band(start: int) -> None:
         band = result[start : min(start + _BAND, bottom), left:right, :3]
-
-        def over_band(image: Floats, box: Floats, start: int = start, shape: tuple[int, ...] = band.shape) -> Floats:
-            zoom = np.array(image.shape[1::-1]) / ((box[1] - box[0]) * size)
-            matrix = np.c_[np.diag(zoom), (np.array([left, start]) + 0.5 - box[0] * size) * zoom - 0.5]
-            how = {"flags": cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, "borderMode": cv2.BORDER_REPLICATE}
-            return np.asarray(cv2.warpAffine(image, matrix, shape[1::-1], **how))
-
-        cover = over_band(placement.cover, placement.box)
+        cover = over(placement.cover, placement.box, (left, start), band.shape)
         if mask is not None:
-            cover *= over_band(mask, np.array([[0, 0], [1, 1]], np.float32))
-        places = over_band(placement.ours, placement.box) * np.float32(len(gain)) - np.float32(0.5)
-        own_gain, own_offset = (cv2.remap(part, places, None, cv2.INTER_LINEAR) for part in (gain, offset))
-        band[:] = _changed(band, own_gain, own_offset, cv2.merge([cover] * 3))
+            cover *= over(mask, _WHOLE, (left, start), band.shape)
+        first, _, width, _ = cv2.boundingRect((cover > 0).view(np.uint8))
+        if width:
+            band, cover = band[:, first : first + width], cover[:, first : first + width]
+            places = over(placement.ours, placement.box, (left + first, start), band.shape) * len(gain) - 0.5
+            own_gain, own_offset = (cv2.remap(part, places, None, cv2.INTER_LINEAR) for part in (gain, offset))
+            band[:] = _changed(band, own_gain, own_offset, cv2.merge([cover] * 3))
+
+    together([functools.partial(change_band, start) for start in range(top, bottom * (right > left), _BAND)])
     return result
 
 
@@ -59,6 +69,6 @@ def _changed(colour: np.ndarray, gain: Floats, offset: Floats, cover: Floats) ->
     if colour.dtype.kind == "f":
         srgb = linear_to_srgb(np.nan_to_num(colour).clip(0, 1))
         return colour + (to_linear((srgb + cover * (gain * srgb + offset)).clip(0, 1)) - to_linear(srgb))
-    white, levels = np.iinfo(colour.dtype).max, colour.astype(np.float32)
-    levels += cover * cv2.scaleAdd(offset, white, gain * levels) + np.float32(0.5)
-    return levels.clip(0, white, out=levels)
+    colour, depth = np.ascontiguousarray(colour), cv2.CV_8U if colour.dtype == np.uint8 else cv2.CV_16U
+    change = cv2.scaleAdd(offset, np.iinfo(colour.dtype).max, cv2.multiply(gain, colour, dtype=cv2.CV_32F))
+    return np.asarray(cv2.add(colour, cv2.multiply(change, cover), dtype=depth))

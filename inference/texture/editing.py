@@ -63,7 +63,8 @@ class EditableTexture:
         if 0 not in self._unedited:
             self._unedited[0] = draft_albedo(self.recipe, self._device)
         after = draft_albedo(self._edited_recipe(edits), self._device)
-        return applied(preview, self._placement, difference(self._unedited[0], after, _weight(region)), mask)
+        change = difference(self._unedited[0], after, _weight(region))
+        return applied(preview, self._placement, change, mask)
 
     def _edited_recipe(self, edits: Mapping[str, Any]) -> Recipe:
         values = {}

@@ -11,12 +11,13 @@ from .. import landmark_ids as ids
 from ..asset import Bytes, Floats
 from ..photo.faces import find_face
 from ..photo.geometry import Array, points_on, triangulate
-from ..photo.landmarks import Region, landmarks_in
+from ..photo.landmarks import Region, find_landmarks, landmarks_in, region_around
 from ..photo.sighting import steady_landmarks
 from ..photo.surface import is_outer, outer_triangles
 from ..photo.types import Photo
 from ..skin.atlas import CANVAS_SIZE, canvas_to_uv, looked_up, sample
-from ..skin.planes import blurred, step
+from ..skin.planes import blurred, resized, spread_mask, step
+from ..skin.regions import whole_face
 from ..template import load_template
 from ..weights import weights_file
 from .placement import GRID, Placement, drawn
@@ -41,7 +42,11 @@ def known_layout(picture: Bytes, device: str) -> Placement | None:
 
 def by_landmarks(picture: Bytes, name: str, face: int | None, device: str) -> Placement:
     """MakeHuman's layout is as most heads are unwrapped, so it is bent until its features lie on the texture's."""
-    found = steady_landmarks(picture, find_face(Photo(name, picture, None), face, device), device)[0][:, :2] + 0.5
+    # Nothing in a texture says which way is up, and a first reading can be of a face that is askew.
+    around = region_around(find_face(Photo(name, picture, None), face, device))
+    turned = (replace(around, angle=around.angle + turn) for turn in np.arange(8) * np.pi / 4)
+    found = max((find_landmarks(picture, one, device) for one in turned), key=lambda reading: reading[1])[0]
+    found = steady_landmarks(picture, find_landmarks(picture, region_around(found), device)[0], device)[0][:, :2] + 0.5
     used = np.r_[FEATURES, _LOOSE]
     slack = np.r_[np.full(len(FEATURES), _SLACK), np.full(len(_LOOSE), _LOOSE_SLACK)]
     ours, makehuman = _outer_corners()
@@ -101,8 +106,8 @@ def _known_placement(method: str) -> Placement:
     if method == "in MakeHuman's layout":
         return Placement.of_triangles(method, *_outer_corners())
     whole = np.array([[0, 0], [1, 1]], np.float32)
-    everywhere = np.ones((GRID, GRID), np.float32)
-    return Placement(method, whole, _identity(), everywhere, _identity(), everywhere)
+    on_face = spread_mask(resized(whole_face(), GRID) > 0, 2)
+    return Placement(method, whole, _identity(), on_face, _identity(), np.ones_like(on_face))
 
 
 @functools.cache

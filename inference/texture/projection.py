@@ -1,17 +1,18 @@
 """Projects a texture's face into the generator: the recipe that paints it, with the texture as its photo layer."""
 
-from collections.abc import Generator, Mapping
+import contextlib
+from collections.abc import Callable, Generator, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import cv2
 import numpy as np
 
 from ..asset import Bytes
-from ..errors import HeadwrightError
 from ..likeness import Capture, Likeness
 from ..photo.colouring import estimate_colouring
-from ..photo.faces import SeveralFaces
+from ..photo.faces import NoFace
 from ..photo.inversion import invert
 from ..photo.labels import Labels, estimate_labels
 from ..photo.landmarks import find_landmarks, whole
@@ -94,19 +95,15 @@ def _placement(picture: Bytes, name: str, mesh: Mesh | None, face: int | None, d
     """The surest way that works."""
     if face is None and (placement := known_layout(picture, device)):
         return placement
-    placement = through_mesh(picture, mesh, device) if mesh and face is None else None
-    if placement and np.isfinite(feature_miss(picture, placement.theirs, device)):
-        return placement
-    try:
-        return by_landmarks(picture, name, face, device)
-    except SeveralFaces:
-        raise
-    except HeadwrightError as error:
-        if not str(error).startswith("no face"):
-            raise
-        where = "in its layout or on its mesh" if mesh else "in one piece"
-        hint = "" if mesh else ". For a face that is cut up or mirrored, use Edit Texture on its object in Blender"
-        raise HeadwrightError(f"no face found in {name!r}: it must show eyes, nose and lips {where}{hint}") from None
+    ways: list[Callable[[], Placement | None]] = [partial(by_landmarks, picture, name, face, device)]
+    if mesh and face is None:
+        ways.insert(0, partial(through_mesh, picture, mesh, device))
+    for way in ways:
+        with contextlib.suppress(NoFace):
+            if (placement := way()) and np.isfinite(feature_miss(picture, placement.theirs, device)):
+                return placement
+    where = "in its layout or on its mesh" if mesh else "in one piece; a face that is cut up or mirrored needs its mesh"
+    raise NoFace(f"no face found in {name!r}: it must show eyes, nose and lips {where}")
 
 
 def _labels(albedo: Bytes, device: str) -> Labels:

@@ -26,6 +26,7 @@ _BEYOND_DOUBT = 12.0  # the landmark network's logit
 _CENTRE = np.array([0.0, -0.025, 0.16])  # inside our head: from here each ray meets the face about once
 _NEAR, _APART = 0.014, 0.026  # metres between the two heads' skins: the same place, and no longer
 _HELD = np.r_[FEATURES, 168, 6, 9, 151, 10, 105, 334, 50, 280, 205, 425, 199, 175]
+_SEAM = 0.13  # of our map: more than the jump across the mouth
 _MOST_TRIANGLES = 2_000_000
 
 
@@ -70,10 +71,13 @@ def _matched(corners: Array, places: Array) -> Placement | None:
         return None
     corners, places = corners[on_face], places[on_face]
     box = box_around(places)
-    points, cover = drawn((places - box[0]) / (box[1] - box[0]), corners)
+    side = np.sign(corners[..., :1].mean(1)).repeat(3, 1)  # where both sides share their texels, one decides
+    points, cover = drawn((places - box[0]) / (box[1] - box[0]), corners, side)
     ours, is_near = _across(points, *_our_shell())
     theirs, seen = _across(np.moveaxis(field("position", GRID), 0, -1) / 1000, *_shell(corners, places))
-    return Placement("through its mesh", box, ours, cover * is_near, theirs, seen)
+    # Between two islands a place would be a blend of far-apart ones.
+    is_seam = cv2.morphologyEx(ours, cv2.MORPH_GRADIENT, np.ones((3, 3))).max(-1) > _SEAM
+    return Placement("through its mesh", box, ours, cover * is_near * ~is_seam, theirs, seen)
 
 
 def _bearings(points: Array) -> Array:

@@ -96,7 +96,7 @@ def main() -> None:
     parser = data_parser(__doc__)
     parser.add_argument("--dlib", type=Path, required=True, help="a Python that has dlib and face_recognition_models")
     parser.add_argument("--people", type=positive(int), default=10)
-    parser.add_argument("--first-seed", type=int, default=6000)
+    parser.add_argument("--first-seed", type=int, default=7000)
     parser.add_argument("--pictures", action="store_true", help="also render every sweep on two people")
     parser.add_argument("-o", "--output", type=Path, required=True)
     options = parser.parse_args()
