@@ -17,17 +17,24 @@ if TYPE_CHECKING:
     from .inference.texture.editing import project_texture
     from .inference.thumbnail import thumbnail
     from .scene.contact_sheet import contact_sheet
+    from .scene.exporting import export
+    from .scene.expression import set_expression
     from .scene.head import add_head
+    from .scene.makehuman_assets import add_asset
+    from .scene.performance import import_live_link
     from .scene.render import render
 
 __all__ = [
     "HeadwrightError",
     "Recipe",
     "Source",
+    "add_asset",
     "add_head",
     "contact_sheet",
+    "export",
     "from_photo",
     "generate",
+    "import_live_link",
     "in_steps",
     "load_recipe",
     "mix",
@@ -35,6 +42,7 @@ __all__ = [
     "render",
     "save_maps",
     "save_recipe",
+    "set_expression",
     "thumbnail",
     "variations",
 ]
@@ -44,10 +52,13 @@ _MODULES = {
     "HeadwrightError": ".inference.errors",
     "Recipe": ".inference.recipe",
     "Source": ".inference.photo.types",
+    "add_asset": ".scene.makehuman_assets",
     "add_head": ".scene.head",
     "contact_sheet": ".scene.contact_sheet",
+    "export": ".scene.exporting",
     "from_photo": ".inference.photo.pipeline",
     "generate": ".inference.pipeline",
+    "import_live_link": ".scene.performance",
     "in_steps": ".inference.sequences",
     "load_recipe": ".inference.recipe_file",
     "mix": ".inference.mixing",
@@ -55,6 +66,7 @@ _MODULES = {
     "render": ".scene.render",
     "save_maps": ".inference.map_files",
     "save_recipe": ".inference.recipe_file",
+    "set_expression": ".scene.expression",
     "thumbnail": ".inference.thumbnail",
     "variations": ".inference.mixing",
 }

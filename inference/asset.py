@@ -52,6 +52,16 @@ class Part:
 
 
 @dataclass(frozen=True)
+class Strands:
+    """Hair."""
+
+    points: Floats  # (strands, points, 3) from root to tip
+    radius: Floats  # (strands,) at the root
+    roots: Floats  # (strands, 2) shares of the map's width and height, from its top left
+    whitens_at: Floats  # (strands,) the value of `graying` above which it is white
+
+
+@dataclass(frozen=True)
 class Asset(SkinMaps):
     """A finished head: the skin's maps and mesh, and the parts."""
 

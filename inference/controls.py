@@ -26,6 +26,7 @@ class Stage(enum.Flag):
     SHAPE = enum.auto()
     SKIN = enum.auto()
     PARTS = enum.auto()  # the colours of eyes, lashes and teeth
+    WORN = enum.auto()  # only hair or accessories. They look after themselves when another stage changes them.
     ALL = SHAPE | SKIN | PARTS
 
 
@@ -142,6 +143,33 @@ COLOURING = (
     ),
 )
 
+HAIRSTYLES = (
+    *("none", "buzz", "crop", "side_part", "swept", "curls", "coils", "afro"),
+    *("bob", "long", "wavy", "curly", "ponytail", "bun"),
+)
+HAIR = (
+    Control(
+        "hair",
+        "Style",
+        "The hairstyle",
+        "Hair and Eyes",
+        Stage.SKIN,
+        kind=Kind.CHOICE,
+        choices=HAIRSTYLES,
+        follows=True,
+    ),
+    Control(
+        "hair_recession",
+        "Recession",
+        "From a full head of hair at 0, through high temples, to a bald top from 1",
+        "Hair and Eyes",
+        Stage.SKIN,
+        high=1.5,
+        follows=True,
+    ),
+)
+FOLLOWING = (*COLOURING, *HAIR)
+
 SCALP = (
     Control(
         "scalp_stubble",
@@ -151,6 +179,46 @@ SCALP = (
         Stage.SKIN,
         default=1.0,
     ),
+)
+
+
+def _choice(name: str, label: str, tooltip: str, group: str, *choices: str) -> Control:
+    return Control(name, label, tooltip, group, Stage.WORN, kind=Kind.CHOICE, choices=choices)
+
+
+def _makeup(name: str, label: str, tooltip: str, default: float = 0.0, **named: float) -> Control:
+    return Control(name, label, tooltip, "Make-up", Stage.SKIN, named=named, default=default)
+
+
+FINISH = (
+    Control(
+        "hair_length", "Length", "From half the style's length at -1 to twice at 1", "Hair and Eyes", Stage.WORN, -1
+    ),
+    _choice(
+        "strands", "Brow and Beard Strands", "Whether hairs stand on the painted ones", "Hair and Eyes", "on", "off"
+    ),
+    Control("pupil_size", "Pupil Size", "From 2 mm at -1 to 7 mm at 1", "Hair and Eyes", Stage.PARTS, -1.0),
+    Control("tooth_color", "Tooth Color", "From bleached at -1 to stained at 1", "Hair and Eyes", Stage.PARTS, -1.0),
+    _choice("glasses", "Glasses", "Their frame", "Accessories", "none", "round", "rectangular", "cat_eye", "aviator"),
+    _choice("hat", "Hat", "It presses the hair down", "Accessories", "none", "beanie", "cap"),
+    _makeup("lipstick", "Lipstick", "How fully it covers"),
+    _makeup(
+        "lipstick_color", "Lipstick Color", "From nude to plum", 0.5, nude=0, pink=0.25, red=0.5, berry=0.75, plum=1
+    ),
+    _makeup("eyeliner", "Eyeliner", "From none, through a fine line, to a winged one"),
+    _makeup("eye_shadow", "Eye Shadow", "How fully it covers"),
+    _makeup(
+        "eye_shadow_color",
+        "Shadow Color",
+        "From pale to dark",
+        0.25,
+        champagne=0,
+        bronze=0.25,
+        mauve=0.5,
+        blue=0.75,
+        gray=1,
+    ),
+    _makeup("blush", "Blush", "On the apples of the cheeks"),
 )
 
 SURFACE = (
@@ -323,9 +391,9 @@ PHOTO = (
 )
 
 # No seed draws these: they start at their `initial`.
-UNDRAWN = (*SCALP, *SURFACE, *STEPS, *HOLDS.values(), *FEATURES, *PHOTO)
+UNDRAWN = (*SCALP, *FINISH, *SURFACE, *STEPS, *HOLDS.values(), *FEATURES, *PHOTO)
 
 # What is estimated from a photo and can be put right without changing the face.
 CORRECTABLE = ("age", "gender", "ancestry", "facial_hair", "hair_color", "hair_redness", "graying")
 
-CONTROLS: Mapping[str, Control] = {c.name: c for c in (*SEEDS, *PERSON, *COLOURING, *UNDRAWN)}
+CONTROLS: Mapping[str, Control] = {c.name: c for c in (*SEEDS, *PERSON, *FOLLOWING, *UNDRAWN)}

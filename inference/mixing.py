@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from .controls import ANCESTRIES, COLOURING, CONTROLS, FEATURES, HOLDS, PHOTO, SCALP, STEPS, SURFACE
+from .controls import ANCESTRIES, CONTROLS, FEATURES, FINISH, FOLLOWING, HOLDS, PHOTO, SCALP, STEPS, SURFACE, Kind
 from .errors import HeadwrightError, quoted
 from .likeness import Capture, Likeness
 from .population import normal_code
@@ -19,9 +19,10 @@ from .values import to_number, to_whole
 
 MAX_VARIATIONS = 100
 _SHAPE_NUMBERS = ("age", "gender", *(control.name for control in FEATURES))
-_SKIN_NUMBERS = tuple(control.name for control in (*COLOURING, *SCALP, *SURFACE, *STEPS))
+_SKIN = (*FOLLOWING, *SCALP, *FINISH, *SURFACE, *STEPS, *HOLDS.values())
+_SKIN_NUMBERS = tuple(control.name for control in _SKIN if control.kind is Kind.NUMBER)
 # The nearer head gives what has no in-between.
-_SKIN_CHOICES = ("skin_seed", "european_preset", "mask", *(hold.name for hold in HOLDS.values()))
+_SKIN_CHOICES = ("skin_seed", "european_preset", "mask", *(control.name for control in _SKIN if control.choices))
 _VARIED_COLOURING = {"skin_tone": 0.9, "undertone": 0.5, "hair_color": 0.2, "iris_color": 0.25}  # standard deviations
 _LAYER_SIZE = 1024
 

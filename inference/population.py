@@ -3,6 +3,8 @@
 Draws use `random.Random.random` alone, whose sequence Python keeps the same in every version.
 """
 
+import functools
+import hashlib
 import random
 from statistics import NormalDist
 
@@ -32,6 +34,19 @@ _PRESETS = {
     "romance": (0.9, 0.5, 0.3, 0.38, -0.6),
     "caucasian": (0.2, 0.15, 0.12, 0.15, -0.2),
     "australian": (0.5, -0.05, -0.08, -0.08, 0.15),
+}
+# The share of people with curly hair, and the styles of women and of men. They are set by judgement.
+_CURLY = {
+    "middle_eastern": 0.35,
+    "latin_american": 0.25,
+    "south_asian": 0.12,
+    "european": 0.14,
+    "pacific_islander": 0.35,
+}
+_STYLES = {
+    "straight": (("long", "bob", "wavy", "ponytail", "bun"), ("crop", "side_part", "swept", "crop", "buzz")),
+    "curly": (("curly", "wavy", "curly"), ("curls", "swept", "curls")),
+    "coily": (("afro", "curly", "coils", "bun"), ("coils", "coils", "buzz", "afro")),
 }
 
 
@@ -85,6 +100,29 @@ def draw_colouring(skin_seed: int, age: float, gender: float, ancestry: Mix, pre
         "graying": 0.9 * _ramp(age, greys_at, greys_at + 38),
     }
     return {c.name: round(max(c.low, min(c.high, drawn[c.name])), 3) for c in COLOURING}
+
+
+def draw_hair(skin_seed: int, age: float, gender: float, ancestry: Mix) -> dict[str, Value]:
+    """The style, which age leaves alone, and the recession."""
+    stream = random.Random(f"{skin_seed}:hair")
+    coily = ancestry.get("african", 0.0) + 0.35 * ancestry.get("pacific_islander", 0.0)
+    curly = sum(ancestry.get(name, 0.0) * share for name, share in _CURLY.items())
+    texture = stream.random()
+    kind = "coily" if texture < 0.9 * coily else "curly" if texture < coily + curly else "straight"
+    styles = _STYLES[kind][gender > 0.3 + 0.4 * stream.random()]
+    balding = max(0.15, 0.75 + 0.35 * leaning(skin_seed, "balding"))
+    recession = _ramp(gender, 0.45, 0.95) * _ramp(age, 24, 78) ** 0.9 * balding
+    return {"hair": styles[int(stream.random() * len(styles))], "hair_recession": round(recession, 4)}
+
+
+@functools.lru_cache(maxsize=256)
+def leaning(skin_seed: int, trait: str) -> float:
+    """How far the person lies from the usual in one trait: standard normal, without the tails beyond 2."""
+    return NormalDist().inv_cdf(0.023 + 0.954 * hashed(skin_seed, trait) / 2**64)
+
+
+def hashed(skin_seed: int, purpose: str) -> int:
+    return int.from_bytes(hashlib.blake2b(f"{skin_seed}:{purpose}".encode(), digest_size=8).digest(), "little")
 
 
 def _normal(stream: random.Random) -> float:

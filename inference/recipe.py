@@ -9,7 +9,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 from . import population
-from .controls import COLOURING, CONTROLS, CORRECTABLE, PERSON, UNDRAWN, Stage
+from .controls import CONTROLS, CORRECTABLE, FOLLOWING, PERSON, UNDRAWN, Stage
 from .errors import HeadwrightError, unknown_name
 from .values import control_named, parse, preset_in, to_code
 
@@ -25,7 +25,7 @@ _STAGES = {"shape_code": Stage.SHAPE, "skin_code": Stage.SKIN, "mask": Stage.SKI
     name: control.stage for name, control in CONTROLS.items()
 }
 _BEYOND_THE_GENDERS = 0.55  # how much of a step past a woman's or a man's skin shows
-_FOLLOWERS = frozenset(control.name for control in COLOURING)
+_FOLLOWERS = frozenset(control.name for control in FOLLOWING)
 
 
 class Recipe:
@@ -162,7 +162,7 @@ class Recipe:
         drawn = self._drawn_colouring()
         values.update({name: drawn[name] for name in self._following})
 
-    def _drawn_colouring(self) -> Mapping[str, float]:
+    def _drawn_colouring(self) -> Mapping[str, Any]:
         return _drawn_colouring(
             self.skin_seed, self.age, self.gender, tuple(self.ancestry.items()), self.european_preset
         )
@@ -186,8 +186,10 @@ class Recipe:
 @functools.lru_cache(maxsize=16)  # every tick of a shape slider asks for the same
 def _drawn_colouring(
     seed: int, age: float, gender: float, mix: tuple[tuple[str, float], ...], preset: str
-) -> Mapping[str, float]:
-    return population.draw_colouring(seed, age, gender, dict(mix), preset)
+) -> Mapping[str, Any]:
+    return population.draw_colouring(seed, age, gender, dict(mix), preset) | population.draw_hair(
+        seed, age, gender, dict(mix)
+    )
 
 
 def _drawn_code(name: str, seed: int) -> tuple[float, ...]:

@@ -10,11 +10,11 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from .controls import COLOURING, CONTROLS
+from .controls import CONTROLS, FOLLOWING
 from .errors import HeadwrightError, quoted, unknown_name
 from .files import os_errors, write_whole
 from .recipe import CODE_SIZES, LAST_MODEL, MODEL, Recipe
-from .values import control_named, to_number
+from .values import as_name, control_named, to_number
 
 if TYPE_CHECKING:  # it loads OpenCV, which a recipe without a photo does not need
     from .likeness import Capture, Likeness
@@ -45,6 +45,8 @@ def from_json(text: str | bytes, find_capture: Callable[[str], Capture] | None =
     """
     document = _document(text)
     _check_version(document)
+    if to_number('"format"', document["format"]) < 3:
+        _shave(document)
     keys, read = ("format", "model", *_PERSON_KEYS, "photo"), _recipe if document["model"] == MODEL else _migrated
     if "photo" not in document:
         return read(document, keys)
@@ -184,6 +186,15 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return entries
 
 
+def _shave(document: dict[str, Any]) -> None:
+    """Heads had no strands of hair before format 3, and they stay as they were."""
+    photo = document.get("photo")
+    for person in document, photo.get("anchor") if isinstance(photo, dict) else None:
+        if isinstance(person, dict) and isinstance(controls := person.get("controls"), dict):
+            named = set(map(as_name, controls))
+            controls |= {name: value for name, value in {"hair": "none", "strands": "off"}.items() if name not in named}
+
+
 def _check_version(document: dict[str, Any]) -> None:
     version, model = to_number('"format"', document["format"]), document["model"]
     if version > FORMAT:
@@ -197,7 +208,7 @@ def _check_version(document: dict[str, Any]) -> None:
 
 
 def _following(document: dict[str, Any]) -> list[str]:
-    names, followers = document.get("following", []), [control.name for control in COLOURING]
+    names, followers = document.get("following", []), [control.name for control in FOLLOWING]
     if not isinstance(names, list):
         raise HeadwrightError(f'"following" must be a list of control names, not {quoted(names)}')
     for name in names:

@@ -10,12 +10,16 @@ _PREFIX = "headwright."
 
 def animated_properties(owner: bpy.types.ID) -> set[str]:
     """The names in `owner.headwright` that an action, an NLA strip or a driver sets."""
+    return {path.removeprefix(_PREFIX) for path in animated_paths(owner) if path.startswith(_PREFIX)}
+
+
+def animated_paths(owner: bpy.types.ID) -> set[str]:
     data = owner.animation_data
     if data is None:
         return set()
     users = [data, *(strip for track in data.nla_tracks for strip in _leaves(track.strips))]
     curves = [*data.drivers, *(curve for user in users for curve in _curves(user.action, user.action_slot))]
-    return {c.data_path.removeprefix(_PREFIX) for c in curves if c.data_path.startswith(_PREFIX) and not c.mute}
+    return {curve.data_path for curve in curves if not curve.mute}
 
 
 def _leaves(strips: Any) -> Iterator[bpy.types.NlaStrip]:

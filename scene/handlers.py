@@ -8,12 +8,12 @@ from typing import Any
 import bpy
 from bpy.app.handlers import persistent
 
-from . import timer
+from . import expression, timer
 from .animation import animated_properties
 from .mask_records import canvas_of
 from .paint_layers import layers_of
 from .properties import all_heads, is_head, write
-from .status import editing, is_live
+from .status import editing, is_linked, is_live
 from .texture_properties import edited_materials, write_edit
 
 _arriving: set[int] = set()  # heads from another file that are not in a collection yet
@@ -88,9 +88,10 @@ def _after_undo(*_: Any) -> None:
 def _after_frame_change(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
     """Blender calls no `update` for an animated property. It evaluates again after this, so no frame lags."""
     for head in [obj for obj in bpy.data.objects if obj.animation_data and is_head(obj)]:
-        if (names := animated_properties(head)) and is_live(head):
-            # A render animates only its own copy of the head.
-            evaluated = head.evaluated_get(depsgraph).headwright
+        names = animated_properties(head)
+        # A render animates only its own copy of the head.
+        evaluated = head.evaluated_get(depsgraph).headwright if names else None
+        if _follow_expression(head, names, evaluated) and is_live(head):
             values = {name: getattr(evaluated, name) for name in names if hasattr(evaluated, name)}
             write(head.headwright, {name: v for name, v in values.items() if v != getattr(head.headwright, name)})
             in_viewport = depsgraph.mode == "VIEWPORT"
@@ -116,12 +117,21 @@ def _after_change(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> Non
     _place_arrivals()
     objects = [update.id.original for update in depsgraph.updates if isinstance(update.id, bpy.types.Object)]
     for head in filter(is_head, objects):
-        if animated_properties(head) and is_live(head):
+        if _follow_expression(head, animated_properties(head), head.headwright) and is_live(head):
             _follow_animation(scene, head, draft=not bpy.app.background)
         if depsgraph.id_type_updated("COLLECTION") and is_live(head):
-            from .part_objects import parts_of
+            from .outfit import connect
 
-            parts_of(head)
+            connect(head)
+
+
+def _follow_expression(head: bpy.types.Object, names: set[str], evaluated: Any) -> bool:
+    """Returns whether any of the animated `names` is a control of the person."""
+    sliders = [name.removeprefix("expression.") for name in names if name.startswith("expression.")]
+    if sliders and not is_linked(head):
+        expression.write_sliders(head, {name: getattr(evaluated.expression, name) for name in sliders})
+        expression.follow_sliders(head)
+    return len(names) > len(sliders)
 
 
 def _follow_animation(scene: bpy.types.Scene, head: bpy.types.Object, draft: bool) -> None:

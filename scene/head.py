@@ -3,11 +3,12 @@
 import bpy
 
 from .. import register
-from ..inference.asset import Asset, Topology
+from ..inference.asset import Asset, Geometry, Topology
 from ..inference.errors import HeadwrightError, quoted
 from ..inference.pipeline import generate
 from ..inference.recipe import Recipe
 from ..preferences import preferred_device
+from . import outfit
 from .images import new_maps
 from .meshes import new_mesh
 from .part_objects import add_part
@@ -54,6 +55,9 @@ def add_head(
     collection.objects.link(head)
     for name, part in asset.parts.items():
         add_part(head, name, part.vertices, part.topology, recipe)
+    shape = Geometry(asset.vertices, {name: part.vertices for name, part in asset.parts.items()})
+    outfit.add_controls(head, shape, recipe)
+    outfit.refresh(head, recipe, shape)
     bpy.context.view_layer.update()  # so that a script can read matrix_world and dimensions
     return head
 

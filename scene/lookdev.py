@@ -18,6 +18,7 @@ _LENS, _SENSOR = 85.0, 24.0  # millimetres; the shorter side of a full-frame sen
 # Lengths are in heights of the head's mesh, so that no scale or unit changes the picture.
 _FRAME = 0.97  # a little room over the crown and under a long chin; the neck runs out of the picture
 _AIM_ABOVE_CENTRE = 0.065  # about eye level
+_STRAY_HAIR = 0.02  # the last of which may leave the picture
 _LAMP_DISTANCE = 5.0
 
 
@@ -112,6 +113,13 @@ def _placement(head: bpy.types.Object) -> tuple[Vector, Euler, float]:
     for owner in head.users_scene:
         owner.view_layers[0].update()  # a transform that a script has just set is not in matrix_world yet
     low, high = Vector(head.bound_box[0]), Vector(head.bound_box[6])
+    for worn in (
+        child for child in head.children if child.get("headwright_worn") is not None and not child.hide_render
+    ):
+        high.z = max(
+            high.z,
+            *((worn.matrix_local @ Vector(corner)).z - _STRAY_HAIR * (high.z - low.z) for corner in worn.bound_box),
+        )
     matrix = head.matrix_world
     height = (high.z - low.z) * max(abs(scale) for scale in matrix.to_scale())
     if not 1e-6 < height < math.inf:

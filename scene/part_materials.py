@@ -5,10 +5,12 @@ from mathutils import Color
 
 from ..inference.parts.colours import part_colours
 from ..inference.recipe import Recipe
-from .part_materials_nodes import PREFIX, build_eye, build_surface, build_tear_lines, set_solid_texture
+from .nodes import PREFIX
+from .part_materials_nodes import build_eye, build_surface, build_tear_lines, set_solid_texture
 
 _KIND = f"{PREFIX}part"  # marks a material as ours, whatever the artist calls it
-_NOT_COLOURS = ("iris_tile", "iris_turn")
+_MARKS = {"eye": "turning eye"}
+_NOT_COLOURS = ("iris_tile", "iris_turn", "pupil", "graying")
 # Its name, and its colour in the solid viewport.
 _LOOKS = {
     "eye": ("Eye", (0.75, 0.73, 0.7, 1.0)),
@@ -30,8 +32,7 @@ _FINISHES = {
 def dress_part(obj: bpy.types.Object, name: str) -> None:
     """Gives the newly built part `name` its material. `tint_part` then colours it."""
     kind = next(kind for kind in _LOOKS if name.startswith(kind))
-    ours = (material for material in bpy.data.materials if material.get(_KIND) == kind and not material.library)
-    obj.data.materials.append(next(ours, None) or _new_material(kind))
+    obj.data.materials.append(_material(kind))
     if kind == "tear_lines":
         obj.visible_shadow = False  # it is a shadow itself
 
@@ -39,6 +40,8 @@ def dress_part(obj: bpy.types.Object, name: str) -> None:
 def tint_part(obj: bpy.types.Object, name: str, recipe: Recipe) -> None:
     """Sets the recipe's colours on this object alone."""
     changed = False
+    if recipe.pupil_size and name.startswith("eye"):
+        renew_eye(obj)
     for key, value in part_colours(name, recipe).items():
         stored = value if key in _NOT_COLOURS else Color(value).from_rec709_linear_to_scene_linear()[:]
         if tuple(obj.get(PREFIX + key, ())) != stored:
@@ -46,6 +49,18 @@ def tint_part(obj: bpy.types.Object, name: str, recipe: Recipe) -> None:
             changed = True
     if changed:
         obj.update_tag(refresh={"OBJECT"})
+
+
+def renew_eye(obj: bpy.types.Object) -> None:
+    """The material of release 0.4.0 and before has a fixed pupil, and takes the gaze to be the object's."""
+    for slot in obj.material_slots:
+        if slot.material and slot.material.get(_KIND) == "eye":
+            slot.material = _material("eye")
+
+
+def _material(kind: str) -> bpy.types.Material:
+    ours = (one for one in bpy.data.materials if one.get(_KIND) == _MARKS.get(kind, kind) and not one.library)
+    return next(ours, None) or _new_material(kind)
 
 
 def _new_material(kind: str) -> bpy.types.Material:
@@ -64,5 +79,5 @@ def _new_material(kind: str) -> bpy.types.Material:
     else:
         build_surface(material.node_tree, kind, *_FINISHES[kind])
     set_solid_texture(material.node_tree, "plain_eye" if kind == "eye" else None)
-    material[_KIND] = kind
+    material[_KIND] = _MARKS.get(kind, kind)
     return material

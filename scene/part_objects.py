@@ -12,13 +12,32 @@ from .properties import all_heads, write
 def add_part(head: bpy.types.Object, name: str, vertices: Floats, topology: Topology, recipe: Recipe) -> None:
     label = f"{head.name} {name.replace('_', ' ').title()}"
     part = bpy.data.objects.new(label, new_mesh(label, vertices, topology))
-    write(part.headwright, {"part": name})
-    part.parent = head
     dress_part(part, name)
     tint_part(part, name, recipe)
+    hold_part(head, name, part)
+
+
+def hold_part(head: bpy.types.Object, name: str, part: bpy.types.Object) -> None:
+    """Makes a new object the head's child, and its part of that name."""
+    write(part.headwright, {"part": name})
+    part.parent = head
     _link_beside(head, part)
     hold = head.headwright.parts.get(name) or head.headwright.parts.add()
     hold.name, hold.object = name, part
+
+
+def release_part(head: bpy.types.Object, name: str, keep: bool) -> None:
+    """Deletes it, or keeps it hidden as an ordinary child."""
+    holds = head.headwright.parts
+    if name not in holds:
+        return
+    part = holds[name].object
+    holds.remove(holds.find(name))
+    if part and keep:
+        write(part.headwright, {"part": ""})
+        part.name, part.hide_render, part.hide_viewport = f"{part.name} Edited", True, True
+    elif part:
+        bpy.data.batch_remove([part, part.data] if part.data.users == 1 else [part])
 
 
 def parts_of(head: bpy.types.Object) -> dict[str, bpy.types.Object]:

@@ -13,6 +13,7 @@ from bpy import props
 
 from ..inference.controls import ANCESTRIES, CONTROLS, Control, Kind
 from ..inference.errors import HeadwrightError, unknown_name
+from . import expression
 from .map_records import resolution_of
 from .relief import relief_of, set_relief
 from .status import check_writable, load_failure, note_failure
@@ -166,6 +167,7 @@ def _settings_properties() -> dict[str, Any]:
         "recipe_json": props.StringProperty(description="The recipe that the mesh was made from"),
         "part": props.StringProperty(description="Which part of a head this object is"),
         "parts": props.CollectionProperty(type=HeadwrightPart),
+        "expression": props.PointerProperty(type=expression.HeadwrightExpression),
         "capture": props.PointerProperty(type=bpy.types.NodeTree, description="Holds what photos gave this head"),
         "pins_json": props.StringProperty(description="The moved landmarks, where they have changed since the fit"),
         "adjusting": props.BoolProperty(description="Whether the photos' landmarks can be dragged", options=set()),
@@ -190,7 +192,11 @@ def _settings_properties() -> dict[str, Any]:
 def register() -> None:
     if HeadwrightSettings.is_registered:
         return
-    HeadwrightPart.__annotations__ = {"object": props.PointerProperty(type=bpy.types.Object)}
+    HeadwrightPart.__annotations__ = {
+        "object": props.PointerProperty(type=bpy.types.Object),
+        "style": props.StringProperty(),
+    }
+    expression.register()
     HeadwrightSettings.__annotations__ = _settings_properties()
     bpy.utils.register_class(HeadwrightPart)
     bpy.utils.register_class(HeadwrightSettings)
@@ -202,3 +208,4 @@ def unregister() -> None:
         del bpy.types.Object.headwright
         bpy.utils.unregister_class(HeadwrightSettings)
         bpy.utils.unregister_class(HeadwrightPart)
+        bpy.utils.unregister_class(expression.HeadwrightExpression)

@@ -53,13 +53,14 @@ def slider_recipe(head: bpy.types.Object) -> Recipe:
 
 def _as_slid(head: bpy.types.Object, built: Recipe) -> Recipe:
     settings = head.headwright
-    moved: dict[str, Any] = _moved(settings, built)
+    # A head from an earlier release has no value for a control that came later.
+    moved = {name: value for name, value in _moved(settings, built).items() if not _is_unknown(settings, name)}
     if (mix := _mix(settings)) and not _same_mix(mix, built.ancestry):
         moved["ancestry"] = mix
     animated = animated_properties(head)
     for name, follow in FOLLOWS.items():
         follows = getattr(settings, follow) and name not in animated
-        if follows != (name in built.following):
+        if follows != (name in built.following) and (name in animated or settings.is_property_set(follow)):
             moved.setdefault(name, None if follows else getattr(built, name))
     # A keyed seed would otherwise take back the keyed seed of one half.
     moved |= {name: getattr(settings, name) for name in _SEEDS if name in animated and "seed" in moved}
@@ -72,7 +73,7 @@ def recipe_for_this_model(head: bpy.types.Object) -> Recipe:
     if settings.model == LAST_MODEL and not has_lost_photo(head):
         return _as_slid(head, from_text(settings.recipe_json))
     following = {name for name, follow in FOLLOWS.items() if getattr(settings, follow)}
-    values = {name: getattr(settings, name) for name in (*_SEEDS, *_CHOICES)}
+    values = {name: getattr(settings, name) for name in (*_SEEDS, *_CHOICES) if name not in following}
     values |= {name: round(getattr(settings, name), 5) for name in _NUMBERS if name not in following}
     recipe = Recipe(**values, ancestry=_mix(settings) or None)
     if not has_photo(head):
@@ -111,6 +112,10 @@ def _moved(settings: Any, recipe: Recipe) -> dict[str, Any]:
         for name in (*_SEEDS, *_NUMBERS)
         if abs((value := getattr(settings, name)) - values[name]) > _ROUNDING
     }
+
+
+def _is_unknown(settings: Any, name: str) -> bool:
+    return not settings.is_property_set(name) and f'"{name}":' not in settings.recipe_json
 
 
 def _mix(settings: Any) -> Mix:

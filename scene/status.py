@@ -21,7 +21,7 @@ def is_linked(head: bpy.types.Object) -> bool:
 
 def read_only_reason(head: bpy.types.Object) -> str:
     """Empty for a head that can be edited."""
-    parts = [hold.object for hold in head.headwright.parts if hold.object]
+    parts = [hold.object for hold in head.headwright.parts if hold.object and hold.name != "rig"]
     if is_linked(head):
         return f"{head.name!r} is linked from another file and is read-only; make it local, or edit it there"
     if any(obj.mode != "OBJECT" for obj in (head, *parts)) or head.data.is_editmode:

@@ -4,19 +4,22 @@ from collections.abc import Iterator
 
 import bpy
 
+from ..inference.asset import Geometry
 from ..inference.controls import Stage
 from ..inference.errors import HeadwrightError, quoted
 from ..inference.parts import part_topologies
 from ..inference.pipeline import geometry
 from ..inference.recipe import Recipe
+from ..inference.rig import BALLS
 from ..inference.skin import checked_resolution
 from ..inference.steps import Progress
 from ..inference.template import load_template
-from . import images, map_records, skin_sync, timer
+from . import images, map_records, outfit, skin_sync, timer, worn
 from .meshes import has_topology, move_vertices
-from .part_materials import tint_part
-from .part_objects import add_part, parts_of, show_parts
+from .part_materials import renew_eye, tint_part
+from .part_objects import add_part, parts_of, release_part, show_parts
 from .properties import deleted_parts, require_head
+from .shape_keys import active_keys
 from .sliders import built_recipe, recipe_for_this_model, slider_recipe, store_recipe
 from .status import check_writable, is_editing, note_failure
 
@@ -37,8 +40,9 @@ def apply_recipe(head: bpy.types.Object, recipe: Recipe, draft: bool = False) ->
         skin_sync.show_full(head, recipe, final=not is_editing())
     elif Stage.SKIN in stale:
         skin_sync.show_draft(head, recipe)
+    _update_objects(head, parts, recipe, stale, draft)
+    if draft and stale:
         timer.finish_soon()
-    _update_objects(head, parts, recipe, stale)
 
 
 def apply_sliders(head: bpy.types.Object, draft: bool = False) -> None:
@@ -67,6 +71,7 @@ def catch_up(head: bpy.types.Object, draft: bool = False) -> None:
         elif not draft:
             # In any mode: the artist may have left Object Mode since the drag.
             skin_sync.show_full(head, recipe, final=not is_editing())
+            _finish_outfit(head, recipe)
     except HeadwrightError as error:
         note_failure(head, str(error))
 
@@ -85,17 +90,39 @@ def update_to_this_model(head: bpy.types.Object) -> None:
     recipe, parts = recipe_for_this_model(head), parts_of(head)
     _check_topology(head, parts)
     skin_sync.replace_other_models(head, recipe)
-    _update_objects(head, parts, recipe, Stage.ALL)
+    _update_objects(head, parts, recipe, Stage.ALL, draft=False)
 
 
 def restore_parts(head: bpy.types.Object) -> None:
     """Builds again the parts that were deleted."""
     recipe = built_recipe(head)
     check_writable(head)
-    vertices = geometry(recipe).parts
+    shape = geometry(recipe)
     show_parts(head)
     for name in deleted_parts(head):
-        add_part(head, name, vertices[name], part_topologies()[name], recipe)
+        if name in shape.parts:
+            add_part(head, name, shape.parts[name], part_topologies()[name], recipe)
+        elif name != outfit.RIG:
+            release_part(head, name, keep=False)
+    if outfit.RIG in head.headwright.parts:
+        outfit.add_controls(head, shape, recipe)
+    outfit.refresh(head, recipe, shape)
+
+
+def add_controls(head: bpy.types.Object) -> None:
+    """Gives a head of an earlier release its shape keys and rig."""
+    recipe, parts = built_recipe(head), parts_of(head)
+    check_writable(head)
+    _check_topology(head, parts)
+    for name in BALLS.values():
+        if name in parts:
+            renew_eye(parts[name])
+    outfit.add_controls(head, geometry(recipe), recipe)
+
+
+def _finish_outfit(head: bpy.types.Object, recipe: Recipe, shape: Geometry | None = None) -> None:
+    if not outfit.refresh(head, recipe, shape):
+        timer.finish_soon()  # in another mode its meshes are not ours to change
 
 
 def after_undo(head: bpy.types.Object) -> None:
@@ -106,7 +133,10 @@ def after_undo(head: bpy.types.Object) -> None:
 
 def _check_topology(head: bpy.types.Object, parts: dict[str, bpy.types.Object]) -> None:
     topologies = part_topologies()
-    meshes = [(head, load_template().topology), *((obj, topologies[name]) for name, obj in parts.items())]
+    meshes = [
+        (head, load_template().topology),
+        *((obj, topologies[name]) for name, obj in parts.items() if name in topologies),
+    ]
     for obj, topology in meshes:
         if not has_topology(obj.data, topology):
             raise HeadwrightError(
@@ -115,14 +145,21 @@ def _check_topology(head: bpy.types.Object, parts: dict[str, bpy.types.Object]) 
             )
 
 
-def _update_objects(head: bpy.types.Object, parts: dict[str, bpy.types.Object], recipe: Recipe, stale: Stage) -> None:
-    if Stage.SHAPE in stale:
-        shape = geometry(recipe)
-        move_vertices(head, shape.skin)
-        for name, part in parts.items():
-            move_vertices(part, shape.parts[name])
+def _update_objects(
+    head: bpy.types.Object, parts: dict[str, bpy.types.Object], recipe: Recipe, stale: Stage, draft: bool
+) -> None:
+    shape = geometry(recipe) if Stage.SHAPE in stale else None
+    if shape:
+        active = active_keys(head)
+        move_vertices(head, shape.skin, active)
+        for name in parts.keys() & shape.parts.keys():
+            move_vertices(parts[name], shape.parts[name], active)
     if Stage.PARTS in stale:
-        for name, part in parts.items():
-            tint_part(part, name, recipe)
+        for name in parts.keys() - {outfit.RIG, "glasses", "hat"}:
+            tint_part(parts[name], name, recipe)
     store_recipe(head, recipe)
     note_failure(head, "")
+    if not draft:
+        _finish_outfit(head, recipe, shape)
+    elif stale:
+        worn.follow_draft(parts, shape and shape.skin)

@@ -44,7 +44,7 @@ def heads(group):
 
 
 @functools.cache
-def patch(feature, levels):
+def patch(feature, levels, reach=None):
     """Near a feature: the subdivision matrix, its quads, and each vertex's loop, below 0 inside the head."""
     template = load_template()
     loops, side = (mouth_loops(), ...) if feature == "mouth" else (eye_loops(), feature)
@@ -55,7 +55,7 @@ def patch(feature, levels):
     for _ in range(levels - 1):
         finer, faces = catmull_clark(faces, matrix.shape[0])
         matrix = finer @ matrix
-    middle, reach = template.mean[inside].mean(axis=(0, 1)), 0.075 if feature == "mouth" else 0.024
+    middle, reach = template.mean[inside].mean(axis=(0, 1)), reach or (0.075 if feature == "mouth" else 0.024)
     near = np.linalg.norm(matrix @ template.mean - middle, axis=1) < reach
     kept, faces = np.unique(faces[near[faces].all(axis=1)], return_inverse=True)
     return matrix[kept], faces.reshape(-1, 4), (matrix @ loop)[kept]

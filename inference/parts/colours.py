@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ..hair_color import hair_albedo
+from ..hair_color import WHITE_HAIR, hair_albedo
 from ..recipe import Recipe
 from .traits import traits
 
@@ -32,6 +32,9 @@ def part_colours(name: str, recipe: Recipe) -> Mapping[str, Colour]:
     dark = max(recipe.skin_tone - 3, 0) / 7
     if name.startswith("eye"):
         return _iris(recipe, name) | _sclera(old, dark, person.veins)
+    if name in ("hair", "facial_hair"):
+        own = tuple(hair_albedo(recipe.hair_color, recipe.hair_redness).tolist())
+        return {"red": own, "green": WHITE_HAIR, "graying": (recipe.graying**1.2, 0.0, 0.0)}
     if name == "lashes":
         # Lashes are darker than brows, and turn white later.
         hair = hair_albedo(recipe.hair_color, recipe.hair_redness, 0.2 * recipe.graying**2)
@@ -42,6 +45,7 @@ def part_colours(name: str, recipe: Recipe) -> Mapping[str, Colour]:
         return {"red": flesh, "green": _mix((0.55, 0.34, 0.3), (0.17, 0.1, 0.08), dark), "blue": (0.035, 0.014, 0.011)}
     if name.startswith("teeth"):
         stain = 0.2 + 0.6 * old + 0.2 * person.tooth_shade
+        stain += abs(recipe.tooth_color) * ((1.9 if recipe.tooth_color > 0 else -0.7) - stain)
         enamel = _mix((0.74, 0.7, 0.6), (0.6, 0.5, 0.32), stain)
         return {"red": enamel, "green": _mix((0.66, 0.53, 0.33), (0.46, 0.31, 0.13), stain), "blue": (0.44, 0.46, 0.47)}
     if name.startswith("gums"):  # melanin darkens the firm band of the gum, not the loose red lining beyond it
@@ -68,6 +72,7 @@ def _iris(recipe: Recipe, name: str) -> dict[str, Colour]:
         "iris_blue": (0.85 * arcus, 0.92 * arcus, arcus),
         "iris_tile": ((tile % IRIS_TILES + 0.5) / IRIS_TILES, (tile // IRIS_TILES + 0.5) / IRIS_TILES, 0.0),
         "iris_turn": (0.0, 0.0, turn),
+        "pupil": (recipe.pupil_size * (0.28 if recipe.pupil_size > 0 else 0.14), 0.0, 0.0),
     }
 
 

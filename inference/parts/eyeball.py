@@ -12,6 +12,7 @@ from .meshing import MM, Array, capped, lengths, scaled, smoothstep
 CORNEA_RADIUS = 7.8  # of its curvature
 LIMBUS_UV = 0.16  # the iris's radius in the UV map, which is centred on the pupil
 IRIS_FILL = 0.94  # the share of its tile in the iris image that an iris spans
+PUPIL = 0.295  # of the iris in its image: 3.5 mm, which the cornea magnifies to 3.9, as in a lit room
 _SEGMENTS = 32
 _CORNEA_ROWS = np.array([0.0, 0.1, 0.25, 0.4, 0.55, 0.7, 0.83, 0.93, 1.0])  # in iris radii
 _SCLERA_ROWS = np.array([0.02, 0.045, 0.09, 0.15, 0.21, 0.27, 0.33, 0.4, 0.48, 0.6, 0.74, 0.88, 1.0])  # limbus to back
@@ -51,6 +52,11 @@ def ball_for(fissure_width: float) -> Ball:
     small, large = _extremes()
     across, along = small + size * (large - small)
     return Ball(float(along[-1]), across, along, np.hypot(across, along))
+
+
+def ball_of(radius: float) -> Ball:
+    small, large = (outline[1, -1] for outline in _extremes())
+    return ball_for(23.0 + 7.0 * (radius - small) / (large - small))
 
 
 @functools.cache

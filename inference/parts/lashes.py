@@ -33,6 +33,7 @@ class _Lid:
 
 _UPPER = _Lid(108, (3.9, 5.2, 6.1, 7.0, 7.9, 9.1, 12.0), (3.6, 5.8, 7.2, 7.8, 8.0, 7.8, 6.0), 0.078, 1, -0.3, 1.3, 26)
 _LOWER = _Lid(42, (22.9, 21.7, 20.7, 19.7, 18.4, 15.5), (2.4, 3.8, 4.6, 5.2, 5.2, 4.0), 0.046, -1, 0.35, 0.6, 15)
+UPPER_STRANDS = _UPPER.count
 STRANDS = _UPPER.count + _LOWER.count  # on each eye, the upper ones first
 
 
@@ -56,9 +57,13 @@ def fit_lashes(eyes: Eyes, recipe: Recipe) -> Floats:
     grown = clamp((fullness - groom.rank) * 12, 0.01, 1.0)
     strands = np.einsum("k,kn->n", weights, groom.shapes).reshape(len(grown), -1)
     strands *= grown[:, None]
-    roots = groom.roots @ eyes.in_head(eyes.lids[:, _ROOT_ROWS].reshape(2, -1, 3))
-    strands += roots.reshape(-1, 3) @ groom.copies
+    strands += lash_roots(eyes) @ groom.copies
     return strands.reshape(-1, 3)
+
+
+def lash_roots(eyes: Eyes) -> Floats:
+    """(2 * STRANDS, 3) metres."""
+    return (_groom().roots @ eyes.in_head(eyes.lids[:, _ROOT_ROWS].reshape(2, -1, 3))).reshape(-1, 3)
 
 
 @functools.cache

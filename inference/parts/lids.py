@@ -10,9 +10,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..asset import Floats
+from ..asset import Floats, Geometry
 from ..recipe import Recipe
-from .eyeball import Ball, ball_for
+from .eyeball import Ball, ball_for, ball_of
 from .loops import EYE_COLUMNS, POUCH_ROWS, eye_loops
 from .meshing import MM, Array, clamp, loop_spline, put
 
@@ -34,8 +34,8 @@ _HUG = np.interp(_COLUMN, (2, 5, 8, 11, 15, 19, 22, 25), (0, 1, 1, 0, 0, 1, 1, 0
 _CENTRAL = (_HUG == 1) / np.sum(_HUG == 1)
 # For each row of the lid: its share of the margin's move, and its least distance from the ball.
 _FOLLOW = np.array([1.0, 1.0, 1.0, 0.9, 0.72, 0.52, 0.34, 0.18, 0.06])[:, None]
-_CLEARANCE = np.array([0.68, 0.8, 1.1, 1.3, 1.45, 1.5, 1.5, 1.5, 1.5])[:, None]
-_CLEARANCE = _CLEARANCE + 0.2 * np.isin(_COLUMN, (4, 9, 18, 19, 23))  # long edges cut nearer to it
+CLEARANCE = np.array([0.68, 0.8, 1.1, 1.3, 1.45, 1.5, 1.5, 1.5, 1.5])[:, None]
+CLEARANCE = CLEARANCE + 0.2 * np.isin(_COLUMN, (4, 9, 18, 19, 23))  # long edges cut nearer to it
 # How far straight back the margin runs before it turns toward the ball: the caruncle needs a pocket.
 _MARGIN_DEPTH = np.interp(_COLUMN, (2, 5, 22, 25), (6.0, 2.2, 2.2, 6.0))
 # The first rows inside: their way back from where the margin meets the ball, and their height above it.
@@ -69,8 +69,14 @@ def fit_eyes(skin: Floats, recipe: Recipe) -> Eyes:
     margin = lids[:, 0]
     excess = ball.front(margin[..., 0], margin[..., 2]) - margin[..., 1] - _THICKNESS
     lids[..., 1] += ((excess - clamp(excess, -_LEEWAY, _LEEWAY)) * _HUG)[:, None] * _FOLLOW
-    lids = ball.lifted(lids, _CLEARANCE, at_least=True)
+    eyes, moved = around_the_ball(ball, centres, lids)
+    put(skin, lid_vertices(), moved)
+    return eyes
 
+
+def around_the_ball(ball: Ball, centres: Array, lids: Array) -> tuple[Eyes, Floats]:
+    """Lids that clear the ball, with their rims and pouches; and all those as `lid_vertices`, in metres."""
+    lids = ball.lifted(lids, CLEARANCE, at_least=True)
     margin = lids[:, 0]
     rim = lids[:, :1].repeat(len(_RIM_BACK), axis=1)
     behind = np.minimum(ball.front(margin[..., 0], margin[..., 2]), margin[..., 1] + _MARGIN_DEPTH)
@@ -79,8 +85,20 @@ def fit_eyes(skin: Floats, recipe: Recipe) -> Eyes:
 
     eyes = Eyes(ball, centres, lids, rim[:, 0])
     moved = np.concatenate([lids, rim, _pouch() * (ball.radius + _POUCH_HEIGHT)], axis=1)
-    put(skin, _moved_vertices(), eyes.in_head(moved.reshape(2, -1, 3)))
-    return eyes
+    return eyes, eyes.in_head(moved.reshape(2, -1, 3))
+
+
+def eyes_of(shape: Geometry) -> Eyes:
+    """As `fit_eyes` left them."""
+    balls = np.array([shape.parts["eye_left"], shape.parts["eye_right"]], float) / MM @ _SIDES
+    ball = ball_of(float(np.ptp(balls[0, :, 0])) / 2)
+    centres = balls[:, -1:] - (0, ball.radius, 0)  # the last vertex is the back of the ball
+    return around_the_ball(ball, centres, about_the_balls(shape.skin, centres))[0]
+
+
+def about_the_balls(skin: Floats, centres: Array) -> Array:
+    """The skin's lids (2, rows, columns, 3)."""
+    return skin[eye_loops().outside] / MM @ _SIDES[:, None] - centres[:, None]
 
 
 def _relax(lids: Array, recipe: Recipe) -> None:
@@ -123,6 +141,6 @@ def _landmark_weights() -> Array:
 
 
 @functools.cache
-def _moved_vertices() -> Array:
+def lid_vertices() -> Array:
     loops = eye_loops()
     return np.concatenate([loops.outside, loops.inside], axis=1)

@@ -9,7 +9,7 @@ from ..asset import Floats, Ints, Part
 from ..template import load_template
 from .gums import gums
 from .loops import LIP_CORNER, mouth_loops
-from .meshing import MM, Array, clamp, put
+from .meshing import MM, Array, clamp, put, smoothstep
 from .teeth import LOWER, UPPER, teeth
 from .tongue import tongue
 
@@ -49,19 +49,58 @@ def fit_mouth(skin: Floats) -> dict[str, Floats]:
     """The mouth's parts in metres. Conforms the lips and the lining of `skin`, (N, 3) metres, in place."""
     loops = mouth_loops()
     lips = skin.take(loops.outside, axis=0).astype(float) / MM
-    _close(lips)
+    close_lips(lips)
     put(skin, loops.outside, lips * MM)
     bite = _place_bite(skin, lips[0])
-    put(skin, loops.inside, _lining(lips[0], bite) * MM)
+    put(skin, loops.inside, lining(lips[0], bite) * MM)
     to_head = (bite * MM).astype(np.float32)
     return {name: terms @ to_head for name, terms in _part_terms().items()}
 
 
-def _close(lips: Array) -> None:
+def close_lips(lips: Array, press: float = _LIP_PRESS) -> None:
+    """Their rows (rows, columns, 3), in place."""
     line = lips[0]
     upper, lower = np.concatenate([line[-LIP_CORNER:], line[: LIP_CORNER + 1]]), line[LIP_CORNER : 1 - LIP_CORNER][::-1]
     gap = np.interp(line[:, 0], upper[:, 0], upper[:, 2]) - np.interp(line[:, 0], lower[:, 0], lower[:, 2])
-    lips[..., 2] -= _LIP_FOLLOW * ((gap + _LIP_PRESS) * _lip_side() / 2)
+    lips[..., 2] -= _LIP_FOLLOW * ((gap + press) * _lip_side() / 2)
+
+
+def bite_of(skin: Floats) -> Array:
+    """Of a skin that has been fitted."""
+    return _place_bite(skin, skin[mouth_loops().outside[0]].astype(float) / MM)
+
+
+def keep_ahead(posed: Floats, rest: Floats, bite: Array) -> None:
+    """Brings what has moved of the skin, (N, 3) metres, forward in place until it clears the teeth and their lining."""
+    near, flesh = _near_the_bite()
+
+    def room(skin: Floats) -> Array:
+        x, y, z = ((skin[near] / MM - bite[3]) / bite[0, 0]).T
+        return (_front(x, z) + _terms(np.c_[x, _front(x, z), z])[:, 4] * bite[4, 1] - y) * bite[0, 0]
+
+    # Beside the bite there is nothing to clear.
+    x, _, z = np.abs((posed[near] / MM - bite[3]) / bite[0, 0]).T
+    facing = smoothstep(x, 43, 37) * smoothstep(z, 26, 20)
+    posed[near, 1] -= np.maximum(np.minimum(flesh, room(rest)) - room(posed), 0) * facing * MM
+
+
+@functools.cache
+def lining_shares() -> tuple[Array, Array]:
+    """(rows, columns, 1) each: how far the lining goes with the lips, and how far it belongs to the lower jaw."""
+    lower = smoothstep(_lining_outline()[:, 2], 0.8 * _LINING_SIZE[1], -0.8 * _LINING_SIZE[1])
+    with_lips = (1 - np.maximum.accumulate(np.minimum(_LINING_SPREAD, 1)))[..., None]
+    return with_lips, np.broadcast_to(lower[:, None], (len(_LINING_SPREAD), len(lower), 1))
+
+
+@functools.cache
+def _near_the_bite() -> tuple[Ints, Array]:
+    """The outer skin that an expression may bring over the teeth, and the least flesh that it keeps."""
+    loops, mean = mouth_loops(), load_template().mean / MM
+    x, y, z = np.abs(mean - mean[loops.outside[0, 0]]).T
+    flesh = np.full(len(mean), 3.6)
+    flesh[loops.outside] = 0.72 * _LIP_FLESH[:, None]
+    near = np.flatnonzero(~np.isin(np.arange(len(mean)), loops.inside) & (x < 50) & (y < 45) & (z < 30))
+    return near.astype(np.int32), flesh[near]
 
 
 def _place_bite(skin: Floats, lip_line: Array) -> Array:
@@ -90,7 +129,7 @@ def _place_bite(skin: Floats, lip_line: Array) -> Array:
     return np.array([(scale, 0, 0), (0, scale, 0), (0, 0, scale), (x, y, z), (0, slide, 0)])
 
 
-def _lining(lip_line: Array, bite: Array) -> Array:
+def lining(lip_line: Array, bite: Array) -> Array:
     """(rows, columns, 3) in the head: the back of the lips, the cheeks, and on to the throat."""
     start = (lip_line - bite[3]) / bite[0, 0]
     rows = start + _LINING_SPREAD[..., None] * (_lining_outline() - start)

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ..controls import COLOURING, CORRECTABLE, PERSON, SEEDS
+from ..controls import COLOURING, CORRECTABLE, FOLLOWING, PERSON, SEEDS
 from ..errors import HeadwrightError
 from ..recipe import CODE_SIZES, Recipe
 
-_WHO = (*(control.name for control in (*SEEDS, *PERSON, *COLOURING)), *CODE_SIZES)
+_WHO = (*(control.name for control in (*SEEDS, *PERSON, *FOLLOWING)), *CODE_SIZES)
 
 
 def anchor_of(recipe: Recipe) -> Recipe:

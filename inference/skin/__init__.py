@@ -14,6 +14,7 @@ from .albedo import bare_skin, in_bytes, line_cavities, with_hair
 from .face import generated_relief
 from .held import Patch, lay_patches, rounded_for_drafts, split_by_region
 from .layers import Layers, build_layers
+from .makeup import with_makeup
 from .photographed import photo_layer, under_photo
 from .refine import refining
 from .surface import fine_relief, ground_of, surface_maps
@@ -88,4 +89,4 @@ def _albedo(recipe: Recipe, layers: Layers, device: str, draft: bool) -> Bytes:
     bare, likeness = bare_skin(recipe, layers), recipe.likeness_of("skin_seed")
     photo = photo_layer(recipe, likeness, layers, bare, device, draft) if likeness else None
     image = with_hair(bare, recipe, layers)
-    return in_bytes(line_cavities(photo.over(image) if photo else image))
+    return in_bytes(line_cavities(with_makeup(photo.over(image) if photo else image, recipe)))

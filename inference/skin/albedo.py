@@ -11,7 +11,7 @@ from ..recipe import Recipe
 from . import openings
 from .atlas import Window, face_field, face_window, field
 from .brows import brow_window
-from .hair import beard_window, shaved_shadow
+from .hair import beard_window, scalp_shade, shaved_shadow
 from .layers import Layers
 from .noise import grain
 from .pigment import BLOOD, broad_pigments, fine_pigments, melanin_colour
@@ -87,16 +87,24 @@ def _skin(recipe: Recipe, layers: Layers) -> Floats:
         shadow += np.minimum(shadow, _GRAINIEST) * _follicle_contrast(size) * grain(recipe.skin_seed, "roots", size)
 
     crease = crease_depth(layers)
+    shade, hair = scalp_shade(recipe, small) if recipe.hair != "none" else None, _under_the_hair(recipe) - tone
     image = np.empty((3, size, size), np.float32)
     for c in range(3):
         broad = weighted([(-absorbs[c], melanin), (-BLOOD[c], blood)])
         broad += _fixed_colour(small)[c] + tone[c]
+        if shade is not None:
+            broad += shade * min(hair[c], 0)
         plane = resized(broad, size)
         plane[face_window(size)] += layers.face.colour[c]
         for weight, amount in (absorbs, fine_melanin), (BLOOD, fine_blood), (CREASE, crease), (roots, shadow):
             cv2.scaleAdd(amount, -float(weight[c]), plane, dst=plane)
         cv2.exp(plane, dst=image[c])
     return image
+
+
+def _under_the_hair(recipe: Recipe) -> Floats:
+    """The logarithm of sRGB."""
+    return np.log(linear_to_srgb(1.5 * hair_albedo(recipe.hair_color, recipe.hair_redness, 0.6 * recipe.graying**1.5)))
 
 
 def root_shadow(recipe: Recipe, size: int) -> Floats:

@@ -102,11 +102,8 @@ def _off_the_lips(size: int) -> Floats:
 
 def shaved_shadow(recipe: Recipe, size: int) -> Floats:
     """(size, size) how much the roots under shaved skin show, 0 to 1, on the scalp and on a man's jaw."""
-    seed, male = recipe.skin_seed, ramp(recipe.gender, 0.45, 0.95)
-    ragged = mottle(seed, 6.5, size)[1]
-    line = field("hairline", size) + 1.3 * ragged + np.float32(3 * leaning(seed, "hairline") + 3 - 4 * male)
-    receded = male * ramp(recipe.age, 24, 78) ** 0.9 * max(0.15, 0.75 + 0.35 * leaning(seed, "balding"))
-    kept = step(field("balding", size) + 0.03 * ragged, 1.4 * receded - 0.6, 1.4 * receded + 0.3 * min(receded, 0.5))
+    seed, male, receded = recipe.skin_seed, ramp(recipe.gender, 0.45, 0.95), recipe.hair_recession
+    line, kept = _scalp(recipe, size)
     scalp = step(line, -7, 15) * kept * np.float32(1 - 0.35 * min(receded, 1))
 
     shaving = ramp(recipe.shown_gender, 0.45, 0.95) + 2 * max(recipe.shown_gender - 1, 0.0)
@@ -119,6 +116,28 @@ def shaved_shadow(recipe: Recipe, size: int) -> Floats:
     return scalp * np.float32((0.5 + 0.15 * male) * recipe.scalp_stubble) + _jaw(recipe, size) * np.float32(
         0.13 * shave
     )
+
+
+def scalp_density(recipe: Recipe, size: int) -> Floats:
+    """(size, size) of the hair that grows, 0 to 1. It thins out over a few millimetres at its edges."""
+    line, kept = _scalp(recipe, size)
+    return step(line, -1, 9) * kept**2
+
+
+def scalp_shade(recipe: Recipe, size: int) -> Floats:
+    """(size, size) how far the scalp under a hairstyle has the hair's colour, as the depths of real hair do."""
+    line, kept = _scalp(recipe, size)
+    depth = {"buzz": 0.25, "coils": 0.6}.get(recipe.hair, 0.72) * (1 - 0.3 * min(recipe.hair_recession, 1))
+    return np.float32(depth) * step(line, 1, 20) * step(kept, 0.45, 1.0)
+
+
+def _scalp(recipe: Recipe, size: int) -> tuple[Floats, Floats]:
+    """Millimetres inside this person's hairline, and how far balding has left the hair."""
+    seed, male, receded = recipe.skin_seed, ramp(recipe.gender, 0.45, 0.95), recipe.hair_recession
+    ragged = mottle(seed, 6.5, size)[1]
+    line = field("hairline", size) + 1.3 * ragged + np.float32(3 * leaning(seed, "hairline") + 3 - 4 * male)
+    limits = 1.4 * receded - 0.6, 1.4 * receded + 0.3 * min(receded, 0.5)
+    return line, step(field("balding", size) + 0.03 * ragged, *limits)
 
 
 def _density(recipe: Recipe, edge: Floats, goatee: Floats) -> Floats:

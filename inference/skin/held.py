@@ -9,7 +9,7 @@ import numpy as np
 from ..asset import Floats
 from ..controls import CONTROLS, HOLDS, Kind, Stage
 from ..recipe import Recipe
-from .atlas import Window
+from .atlas import Window, looked_up
 from .regions import region_mask
 
 _STOPS = 5
@@ -46,6 +46,11 @@ def split_by_region(recipe: Recipe) -> tuple[Recipe, dict[str, Recipe]]:
         for region in dict.fromkeys(held.values())
         if region != "mask" or recipe.mask
     }
+
+
+def held_share(recipe: Recipe, edit: str, places: Floats) -> Floats:
+    """How far an edit shows at places (2, ...) in the map."""
+    return looked_up(region_mask(getattr(recipe, HOLDS[edit].name), recipe.mask, 256), places)
 
 
 def rounded_for_drafts(recipe: Recipe) -> Recipe:

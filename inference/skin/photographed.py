@@ -27,6 +27,7 @@ from .wrinkles import Wrinkles, depth_factor
 from .zones import beard_zone, brow_zone, plain_skin
 
 _BROAD = 128  # texels a side at which the two skins' colours are matched
+_DRAFT = 384
 _MOST_MATCHING = 0.3  # of the logarithm of sRGB
 _WHITENING = 0.45  # of the way to white, for a brow or beard whose every hair is white: skin shows through
 _HAIR_DEPTH = 1.5  # the optical depth of a photo's brow
@@ -80,6 +81,14 @@ def photo_layer(
     shown, kept = strength * photo.seen, resized(strength, _BROAD)
     match = photo.match * kept + photo.shaven * (np.float32(recipe.photo_detail) - kept) * resized(photo.seen, _BROAD)
     return PhotoLayer(edited, shown, match, _HAIR_DEPTH * shown * photo.hair, _grown(recipe, anchor))
+
+
+def pictured_hair(recipe: Recipe) -> Floats:
+    """A plane over the map: 1 on generated skin, and where a photo's layer has hair of its own."""
+    if not (likeness := recipe.likeness_of("skin_seed")):
+        return np.ones((2, 2), np.float32)
+    photo = _retouched(recipe, likeness, _DRAFT, "auto", True)
+    return 1 - np.float32(recipe.photo_detail) * photo.seen * step(photo.hair, 0.6, 0.1)
 
 
 def under_photo(

@@ -15,6 +15,7 @@ from ..recipe import Recipe
 from .albedo import cavities
 from .atlas import face_window, field
 from .layers import Layers
+from .makeup import lipstick_cover
 from .metric import frames
 from .micro_relief import coarseness
 from .noise import grain, mottle
@@ -117,6 +118,8 @@ def _shine(recipe: Recipe, layers: Layers) -> Floats:
     mouth, eyes = mouth_window(size), eye_window(size)
     inward, lips = field("mouth_distance", size)[mouth], lip_mask(recipe, size)
     paint(maps[:, *mouth], (0.45, 0.33), 0.85 * lips)
+    if recipe.lipstick:
+        paint(maps[:, *mouth], (0.5, 0.26), lipstick_cover(recipe, size))
     paint(maps[:, *mouth], (0.5, 0.22), lips * step(inward, 6.0, 2.0))  # where the lips are moist
     paint(maps[:, *mouth], (0.15, 0.3), step(inward, 2.0, 0.0))
     paint(maps[:, *eyes], (0.15, 0.6), 0.7 * step(field("lid_distance", size)[eyes], 3.5, 1.5))

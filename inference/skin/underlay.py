@@ -9,6 +9,7 @@ from ..recipe import Recipe
 from .albedo import bare_skin, line_cavities
 from .atlas import face_window
 from .layers import Layers
+from .makeup import with_makeup
 from .photographed import photo_layer
 from .planes import blurred, spread_mask
 from .surface import Ground
@@ -44,4 +45,6 @@ def underlay(recipe: Recipe, layers: Layers, relief_layers: Layers, ground: Grou
     hair, tint = layers.hair_depths(own, beard), np.ones_like(colour)
     tint[:, *face_window(size)] = layers.hair_tint
     hairy = spread_mask(hair[0] + hair[1] + pictured > 0, 16)
-    return Underlay(line_cavities(colour), ground, own, wrinkled, hair, (own, beard), pictured, hairy, tint)
+    return Underlay(
+        line_cavities(with_makeup(colour, recipe)), ground, own, wrinkled, hair, (own, beard), pictured, hairy, tint
+    )

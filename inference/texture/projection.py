@@ -65,6 +65,7 @@ def projecting(
         age=labels.age,
         gender=round(0.2 + 0.6 * labels.gender, 2),
         ancestry=labels.ancestry,
+        hair="none",
         scalp_stubble=0,
         **colouring,
     )

@@ -4,13 +4,12 @@ import cv2
 import numpy as np
 
 from ...inference.parts.colours import IRIS_TILES
-from ...inference.parts.eyeball import IRIS_FILL
+from ...inference.parts.eyeball import IRIS_FILL, PUPIL
 from ...inference.parts.meshing import Array, smoothstep
 from .noise import bump, noise, sample, uv_of_pixels
 
 _TILE = 384
 _POLAR = (256, 2048)  # from the pupil's edge to the limbus; around
-_PUPIL = 0.295  # of the iris: 3.5 mm, which the cornea magnifies to 3.9, as in a lit room
 
 
 def paint_irises() -> Array:
@@ -21,9 +20,9 @@ def paint_irises() -> Array:
 def _iris(random: np.random.RandomState) -> Array:
     u, v = uv_of_pixels(2 * _TILE, 2 * _TILE)
     radius, turn = np.hypot(u - 0.5, v - 0.5) * 2 / IRIS_FILL, np.arctan2(v - 0.5, u - 0.5) / (2 * np.pi) % 1
-    outward = np.clip((radius - _PUPIL) / (1 - _PUPIL), 0, 1)
+    outward = np.clip((radius - PUPIL) / (1 - PUPIL), 0, 1)
     disc = sample(_stroma(random), turn * _POLAR[1], outward * (_POLAR[0] - 1))
-    disc *= smoothstep(radius, _PUPIL - 0.012, _PUPIL + 0.02)[..., None]
+    disc *= smoothstep(radius, PUPIL - 0.012, PUPIL + 0.02)[..., None]
     arcus = bump(radius, 0.9, 0.085) * (0.8 + 0.12 * noise(random, radius.shape, (40, 40)))
     return cv2.resize(np.dstack([disc, arcus]), (_TILE, _TILE), interpolation=cv2.INTER_AREA)
 

@@ -1,0 +1,1 @@
+"""Hair as strands: the scalp's styles, and brows and beard over the painted ones."""

@@ -1,0 +1,149 @@
+"""Lays every strand over the head: along the comb's direction, in layers, and then down under its own weight."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..asset import Floats
+from ..skin.planes import step
+from ..skull import Skull, dot, length, unit
+from .styles import Style
+
+if TYPE_CHECKING:
+    from .scalp import Roots
+
+MM = np.float32(0.001)
+_DOWN = np.float32([0, 0, -1])[:, None]
+_WHORL = unit(np.float32([0.1, 0.62, 0.78])[:, None])
+_BROW = unit(np.float32([0.12, -1.0, 0.1])[:, None])
+TIES = {"tail": unit(np.float32([0, 1, 0.22])[:, None]), "bun": unit(np.float32([0, 0.85, 0.62])[:, None])}
+_STEPS = 14
+
+
+def combed(style: Style, roots: Roots, skull: Skull, scale: float, side: int, random: np.random.Generator) -> Floats:
+    """(3, strands, style.points). `scale` is a factor on the length, and `side` that of the parting."""
+    ray, count = unit(roots.points - skull.centre[:, None]), len(roots.inside)
+    # A barber leaves the top long, and tapers towards ears and nape.
+    on_top = step(ray[2] + 0.12 * np.abs(ray[1]), -0.3, 0.72) ** 2
+    lengths = (style.sides + (style.top - style.sides) * on_top) * np.float32(scale * MM)
+    lengths *= 1 + 0.1 * random.standard_normal(count, np.float32)[roots.clump].clip(-2, 2)
+    if style.cut is None:
+        lengths *= random.uniform(0.72, 1.1, count).astype(np.float32) * (0.5 + 0.5 * roots.inside)
+    along = np.linspace(0, 1, style.points, dtype=np.float32)
+    if style.is_coily:
+        heading = unit(roots.normals + ray + np.float32([0, 0.25, 0.2])[:, None])
+        return roots.points[..., None] + heading[..., None] * np.outer(lengths, along)
+    lumps = 1 + 0.16 * random.standard_normal(count, np.float32)[roots.lock].clip(-2, 2)
+    layer = style.volume * MM * lumps * random.uniform(0.45, 1.0, count).astype(np.float32)
+    if style.comb == "tied":
+        return _to_the_tie(style, roots, ray, layer * (0.3 + 0.7 * roots.inside), skull)
+    layer *= (0.3 + 0.7 * step(ray[2], -0.4, 0.8)) * np.minimum(lengths / np.float32(style.top * MM), 1) ** 0.6
+    is_fringe = style.fringe & (ray[1] < -0.42) & (np.abs(ray[0]) < 0.62 * (-ray[1] - 0.33))
+    points = _draped(style, roots, ray, lengths, layer, is_fringe, side, skull)
+    if style.cut is None:
+        return resampled(points, np.ones(count, np.float32), style.points)
+    level = np.float32(style.cut * MM * scale) + np.float32(0.035 * style.cut * MM) * random.standard_normal(
+        count, np.float32
+    )
+    level += np.float32(-0.1 * style.cut * MM) * random.random(count, np.float32)[roots.clump] ** 2 * (not style.fringe)
+    level = np.where(is_fringe, (19 + 12 * random.random(count, np.float32) ** 2 - 40 * ray[0] ** 2) * MM, level)
+    share = _share_above(points[2], skull.eyes + level)
+    # The finest hairs at the hairline never grow long.
+    return resampled(points, share * np.where(roots.inside < 0.02, np.float32(0.22), 1), style.points)
+
+
+def kept_outside(points: Floats, skull: Skull, over_the_ears: bool, gap: float) -> Floats:
+    """Roots stay. One that lies under the smoothed surface takes its strand out of it gradually."""
+    rays = points - skull.centre[:, None, None]
+    distance = length(rays)
+    lacking = skull.reach(rays / distance, over_the_ears) + np.float32(gap) - distance
+    lacking -= np.maximum(lacking[:, :1], 0) * step(length(points - points[..., :1]), 30 * MM, 0)
+    return points + rays * (np.maximum(lacking, 0) / distance)
+
+
+def resampled(points: Floats, share: Floats, count: int) -> Floats:
+    """The first `share` of each strand's points, as `count` of them."""
+    last = points.shape[-1] - 1
+    at = np.outer(share * last, np.linspace(0, 1, count, dtype=np.float32))
+    before = np.minimum(at.astype(np.int32), last - 1)
+    flat, index = points.reshape(3, -1), before + (last + 1) * np.arange(len(share), dtype=np.int32)[:, None]
+    start = flat.take(index, 1)
+    return start + (at - before).astype(np.float32) * (flat.take(index + 1, 1) - start)
+
+
+def _draped(
+    style: Style,
+    roots: Roots,
+    ray: Floats,
+    lengths: Floats,
+    layer: Floats,
+    is_fringe: np.ndarray,
+    side: int,
+    skull: Skull,
+) -> Floats:
+    hangs, centre = style.cut is not None, skull.centre[:, None]
+    steps = _STEPS + 6 if hangs else min(style.points - 1, 8)
+    runs = np.outer(np.linspace(0, 1, steps + 1, dtype=np.float32) ** (1.6 if hangs else 1.2), lengths)
+    parted = np.sign(roots.points[0] - centre[0] - side * style.parting * MM)
+    point, path = roots.points, [roots.points]
+    sunk = length(point - centre) - skull.reach(ray, hangs)
+    heading = _comb(style, ray, parted, is_fringe, side)
+    for run, stride in zip(runs[1:], np.diff(runs, axis=0), strict=True):
+        weight = step(run, 10 * MM, 110 * MM) * step(ray[2], 0.95, 0.35) if hangs else 0.25 * step(ray[2], 0.7, 0.0)
+        wanted = _comb(style, ray, parted, is_fringe, side) * (1 - weight) + _DOWN * weight
+        if hangs:  # what would fall over the face goes round it
+            over = step(ray[1], -0.45, -0.72) * step(ray[2], 0.75, 0.45) * ~is_fringe
+            wanted += over * np.stack([1.1 * parted, 0.5 + 0 * parted, 0.25 + 0 * parted])
+        heading = unit(0.6 * heading + unit(wanted))
+        moved = point + heading * stride
+        distance = length(moved - centre)
+        ray = (moved - centre) / distance
+        rise = step(run + np.float32(0.3) * stride, 0, min(1.6 * style.volume + 4, 0.9 * style.top) * MM) ** 0.6
+        goal = skull.reach(ray, hangs) + sunk * step(run, 30 * MM, 0) + layer * rise + 0.3 * MM
+        # Hair lies on the upper half of the head. Below that it hangs, and leans in a little.
+        lying = np.maximum(step(ray[2], -0.25, 0.1), np.float32(0.035)) if hangs else np.float32(1)
+        moved = centre + ray * (distance + (goal - distance) * np.where(goal > distance, 1, lying * (ray[2] > -0.8)))
+        heading, point = unit(moved - point), moved
+        path.append(point)
+    return np.stack(path, -1).astype(np.float32)
+
+
+def _comb(style: Style, ray: Floats, parted: Floats, is_fringe: np.ndarray, side: int) -> Floats:
+    """Along the head."""
+    mirrored = np.float32([side, 1, 1])[:, None]
+    from_whorl = _along(ray - _WHORL * mirrored, ray)
+    if style.comb == "back":
+        return unit(_along(ray - _BROW * mirrored, ray) + _along(_DOWN, ray) * step(ray[1], -0.2, 0.6))
+    if style.comb == "crown":
+        swirl = np.stack([-side * step(ray[1], 0.3, -0.6), 0 * parted, -1.2 * step(ray[2], 0.75, 0.3)])
+        return _along(from_whorl + 0.55 * swirl * np.float32([1, 1, 2])[:, None], ray)
+    backward = (0.12 if style.fringe else 0.3) + (0.45 if style.cut is None else 0.0) * step(ray[2], 0.9, 0.4)
+    aside = _along(np.stack([parted, backward + 0 * parted, -1.2 * step(ray[2], 0.7, 0.1)]), ray)
+    behind = np.where(is_fringe, 1, step(ray[1], 0.15, 0.6))
+    return unit(aside + behind * (from_whorl - aside))
+
+
+def _along(vectors: Floats, ray: Floats) -> Floats:
+    return unit(vectors - ray * dot(vectors, ray))
+
+
+def _to_the_tie(style: Style, roots: Roots, ray: Floats, layer: Floats, skull: Skull) -> Floats:
+    along, tie = np.linspace(0, 1, style.points, dtype=np.float32), TIES[style.tie][..., None]
+    # Hair from the forehead goes over the crown, and not by whatever way is shortest.
+    lifted = np.float32([0, 0, 1])[:, None, None] * (step(ray[1], -0.1, -0.8)[:, None] * 2.2 * along * (1 - along))
+    rays = unit(ray[..., None] * (1 - 0.93 * along) + tie * (0.93 * along) + 0.55 * lifted)
+    reach = skull.reach(rays)
+    sunk = (length(roots.points - skull.centre[:, None]) - reach[:, 0])[:, None] * step(along, 0.25, 0.0)
+    height = layer[:, None] * step(along, -0.02, 0.2) ** 0.7 * (along > 0) + 5 * MM * along**6
+    return skull.centre[:, None, None] + rays * (reach + sunk + height)
+
+
+def _share_above(heights: Floats, level: Floats) -> Floats:
+    """How much of each strand, counted in its points, comes before it first sinks under `level`."""
+    below = heights[:, 1:] < level[:, None]
+    first, rows = below.argmax(1), np.arange(len(level))
+    start, end = heights[rows, first], heights[rows, first + 1]
+    share = (first + ((start - level) / (start - end + np.float32(1e-9))).clip(0, 1)) / below.shape[1]
+    return np.where(below.any(1), np.maximum(share, 0.12), 1).astype(np.float32)

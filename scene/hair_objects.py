@@ -1,0 +1,92 @@
+"""Strands as Blender hair curves, and their material."""
+
+import itertools
+import zlib
+
+import bpy
+import numpy as np
+
+from ..inference.asset import Floats, Strands
+from .nodes import PREFIX, attribute, maths, node, vector
+
+_WHITENS = f"{PREFIX}whitens_at"
+_MARK = f"{PREFIX}groom"
+_KIND = f"{PREFIX}part"
+
+
+def new_curves(name: str, strands: Strands) -> bpy.types.Curves:
+    curves, (count, points, _) = bpy.data.hair_curves.new(name), strands.points.shape
+    curves.add_curves([points] * count)
+    taper = np.interp(np.linspace(0, 1, points), (0, 0.7, 1), (1, 0.85, 0.3)).astype(np.float32)
+    curves.attributes["position"].data.foreach_set("vector", strands.points.ravel())
+    for label, kind, domain, field, values in (
+        ("radius", "FLOAT", "POINT", "value", np.outer(strands.radius, taper)),
+        ("surface_uv_coordinate", "FLOAT2", "CURVE", "vector", strands.roots * (1, -1) + (0, 1)),
+        (_WHITENS, "FLOAT", "CURVE", "value", strands.whitens_at),
+    ):
+        curves.attributes.new(label, kind, domain).data.foreach_set(field, values.astype(np.float32).ravel())
+    curves[_MARK] = _mark(curves)
+    return curves
+
+
+def is_groomed(curves: bpy.types.Curves) -> bool:
+    """Whether the artist has combed, cut or added to it."""
+    return curves.get(_MARK) != _mark(curves)
+
+
+def points_of(curves: bpy.types.Curves) -> Floats:
+    """(all points, 3)"""
+    points = np.empty((len(curves.points), 3), np.float32)
+    if len(points):
+        curves.attributes["position"].data.foreach_get("vector", points.ravel())
+    return points
+
+
+def follow_the_skin(obj: bpy.types.Object) -> None:
+    """Through expressions and poses."""
+    tree = next((one for one in bpy.data.node_groups if one.get(_KIND) == "on skin" and not one.library), None)
+    if tree is None:
+        tree = bpy.data.node_groups.new("Headwright On Skin", "GeometryNodeTree")
+        tree[_KIND], tree.is_modifier = "on skin", True
+        for way in "INPUT", "OUTPUT":
+            tree.interface.new_socket("Geometry", in_out=way, socket_type="NodeSocketGeometry")
+        chain = [
+            tree.nodes.new(kind) for kind in ("NodeGroupInput", "GeometryNodeDeformCurvesOnSurface", "NodeGroupOutput")
+        ]
+        for column, (source, target) in enumerate(itertools.pairwise(chain), 1):
+            target.location.x = 220 * column
+            tree.links.new(source.outputs[0], target.inputs[0])
+    obj.modifiers.new("On Skin", "NODES").node_group = tree
+
+
+def hair_material() -> bpy.types.Material:
+    """All heads share it: the colours are properties of the object."""
+    if found := next((one for one in bpy.data.materials if one.get(_KIND) == "hair" and not one.library), None):
+        return found
+    material = bpy.data.materials.new("Headwright Hair")
+    material[_KIND], material.diffuse_color, material.roughness = "hair", (0.06, 0.04, 0.03, 1.0), 0.6
+    if material.node_tree is None:  # before Blender 5.0
+        material.use_nodes = True
+    tree = material.node_tree
+    tree.nodes.clear()
+    graying = node(tree, "SeparateXYZ", {0: attribute(tree, "graying")}).outputs[0]
+    white = maths(tree, "LESS_THAN", node(tree, "Attribute", attribute_name=_WHITENS).outputs[2], graying)
+    own = attribute(tree, "red")
+    colour = vector(tree, "MULTIPLY_ADD", vector(tree, "SUBTRACT", attribute(tree, "green"), own), white, own)
+    shade = maths(tree, "MULTIPLY_ADD", node(tree, "HairInfo").outputs["Random"], 0.7, 0.65)
+    colour = vector(tree, "MULTIPLY", colour, shade)
+    fibre = node(
+        tree,
+        "BsdfHairPrincipled",
+        {"Color": colour, "Roughness": 0.3, "Radial Roughness": 0.5},
+        parametrization="COLOR",
+    )
+    fibre.inputs["Random Roughness"].default_value = 0.25
+    node(tree, "OutputMaterial", {0: fibre.outputs[0]}, target="CYCLES")
+    plain = node(tree, "BsdfPrincipled", {"Base Color": colour, "Roughness": 0.42, "Specular IOR Level": 0.3})
+    node(tree, "OutputMaterial", {0: plain.outputs[0]}, target="EEVEE")
+    return material
+
+
+def _mark(curves: bpy.types.Curves) -> str:
+    return f"{zlib.crc32(points_of(curves).data):08x}"
