@@ -5,6 +5,8 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .cli.batch.command import batch
+    from .cli.dataset import dataset
     from .inference.errors import HeadwrightError
     from .inference.map_files import save_maps
     from .inference.mixing import mix, variations
@@ -16,12 +18,13 @@ if TYPE_CHECKING:
     from .inference.sequences import in_steps
     from .inference.texture.editing import project_texture
     from .inference.thumbnail import thumbnail
+    from .inference.video.pipeline import from_video
     from .scene.contact_sheet import contact_sheet
-    from .scene.exporting import export
     from .scene.expression import set_expression
     from .scene.head import add_head
     from .scene.makehuman_assets import add_asset
-    from .scene.performance import import_live_link
+    from .scene.performance import import_live_link, perform
+    from .scene.portable.writing import export
     from .scene.render import render
 
 __all__ = [
@@ -30,14 +33,18 @@ __all__ = [
     "Source",
     "add_asset",
     "add_head",
+    "batch",
     "contact_sheet",
+    "dataset",
     "export",
     "from_photo",
+    "from_video",
     "generate",
     "import_live_link",
     "in_steps",
     "load_recipe",
     "mix",
+    "perform",
     "project_texture",
     "render",
     "save_maps",
@@ -55,13 +62,17 @@ _MODULES = {
     "add_asset": ".scene.makehuman_assets",
     "add_head": ".scene.head",
     "contact_sheet": ".scene.contact_sheet",
-    "export": ".scene.exporting",
+    "batch": ".cli.batch.command",
+    "dataset": ".cli.dataset",
+    "export": ".scene.portable.writing",
     "from_photo": ".inference.photo.pipeline",
+    "from_video": ".inference.video.pipeline",
     "generate": ".inference.pipeline",
     "import_live_link": ".scene.performance",
     "in_steps": ".inference.sequences",
     "load_recipe": ".inference.recipe_file",
     "mix": ".inference.mixing",
+    "perform": ".scene.performance",
     "project_texture": ".inference.texture.editing",
     "render": ".scene.render",
     "save_maps": ".inference.map_files",

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import secrets
 import shutil
 from collections.abc import Iterator
@@ -16,6 +17,7 @@ from .process import uninterrupted
 
 RECIPE, BLEND, PREVIEW = "recipe.json", "head.blend", "preview.png"
 CHOICES = "maps.json"  # there only if they are not the defaults
+MORE = "files.json"  # there only if the head has yet other files: it lists them
 # The recipe is the last to arrive and the first to go, so a folder that has one holds a whole head.
 HEAD_FILES = (*MapChoices().files.values(), BLEND, PREVIEW, RECIPE)
 _REPLACED = "replaced"  # in the draft: the old head's files, until the new ones are all in
@@ -47,10 +49,13 @@ def choices_file(maps: MapChoices) -> dict[str, bytes]:
 
 def files_there(folder: Path) -> tuple[str, ...]:
     """The names that the head in `folder` took. A cavity.png that it did not write is somebody's own."""
-    try:
-        return head_files(MapChoices.of(**json.loads((folder / CHOICES).read_bytes())))
-    except (OSError, ValueError, TypeError, RecursionError, HeadwrightError):
-        return HEAD_FILES
+    names = HEAD_FILES
+    with contextlib.suppress(OSError, ValueError, TypeError, RecursionError, HeadwrightError):
+        names = head_files(MapChoices.of(**json.loads((folder / CHOICES).read_bytes())))
+    with contextlib.suppress(OSError, ValueError, TypeError, KeyError, RecursionError):
+        listed = json.loads((folder / MORE).read_bytes())["headwright"]
+        names = (*(name for name in listed if re.fullmatch(r"(\w+/)?\w[\w.]*", name)), MORE, *names)
+    return names
 
 
 @contextlib.contextmanager
@@ -64,12 +69,21 @@ def head_folder(folder: Path, force: bool, names: tuple[str, ...] = HEAD_FILES) 
         try:
             (draft.path / _REPLACED).mkdir(parents=True)
             yield draft
+            names = (*(name for name in _list_more(draft.path) if name not in names), *names)
             with uninterrupted():
                 _check_free(folder, force, names)  # another run may have finished meanwhile
                 _swap(folder, draft.path, draft.path / _REPLACED, names)
         finally:
             with uninterrupted():
                 draft.discard()
+
+
+def _list_more(draft: Path) -> list[str]:
+    written = sorted(path.relative_to(draft).as_posix() for path in draft.rglob("*") if path.is_file())
+    if not (more := [name for name in written if name not in files_there(draft)]):
+        return []
+    (draft / MORE).write_text(json.dumps({"headwright": more}))
+    return [*more, MORE]
 
 
 def _check_free(folder: Path, force: bool, names: tuple[str, ...]) -> None:
@@ -95,6 +109,7 @@ def _swap(folder: Path, new: Path, old: Path, names: tuple[str, ...]) -> None:
     done: list[tuple[Path, Path]] = []
     try:
         for source, target in moves:
+            target.parent.mkdir(exist_ok=True)
             source.replace(target)
             done.append((source, target))
     except OSError:  # on Windows, a file that another program has open

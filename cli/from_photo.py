@@ -9,7 +9,7 @@ from ..inference.controls import COLOURING
 from ..inference.errors import HeadwrightError
 from ..inference.photo.types import Source
 from ..inference.recipe import Recipe
-from .folder import files_there, head_files, head_folder
+from .folder import files_there, head_folder
 from .generate import given_controls, named_once, person, prepare_blender, say_written, write_head
 from .process import say
 
@@ -17,12 +17,12 @@ from .process import say
 def from_photo(arguments: argparse.Namespace) -> None:
     edits, corrections = given_controls(arguments), named_once(arguments.corrections)
     Recipe(**edits), Recipe(**corrections)  # a mistyped value must not wait for the fit
-    files = head_files(arguments.maps)
+    files = arguments.wanted.files
     _check_photos_are_safe(arguments.photos, arguments.output, (*files, *files_there(arguments.output)))
     sources = [Source(path, face) for path, face in zip(arguments.photos, arguments.faces, strict=True)]
     options = {"remove_makeup": arguments.remove_makeup, "remove_facial_hair": arguments.remove_facial_hair}
     with head_folder(arguments.output, arguments.force, files) as draft:
-        prepare_blender(arguments, draft)
+        prepare_blender(arguments.wanted, draft)
         from ..inference.photo.pipeline import fit_photos
         from ..inference.steps import completed
 
@@ -34,7 +34,7 @@ def from_photo(arguments: argparse.Namespace) -> None:
 
             store_fit(head, fitted, options)
 
-        names = write_head(recipe, arguments, draft, keep_fit)
+        _, names = write_head(recipe, arguments.wanted, draft, keep_fit)
     say(f"Estimated {person(fitted.recipe)}")
     say("Estimated " + ", ".join(f"{control.name} {getattr(fitted.recipe, control.name):.2g}" for control in COLOURING))
     say_written(arguments.output, names)

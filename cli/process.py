@@ -9,6 +9,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 
+WORKER = "--worker"  # as the only argument, it makes the process serve a batch or a dataset
 _SIGNALLED = 128  # shells add the signal's number to this
 
 
@@ -74,6 +75,27 @@ def quiet() -> Iterator[None]:
         ctypes.CDLL("ucrtbase" if os.name == "nt" else None).fflush(None)
         os.dup2(kept, 1)
         os.close(kept)
+
+
+def own_command() -> list[str]:
+    """What starts another `headwright` like this one."""
+    package, blender = __package__.rpartition(".")[0], sys.modules.get("bpy")
+    is_program = blender is not None and not blender.app.module
+    enable = f"addon_utils.enable({package!r}, default_set=True); " * package.startswith("bl_ext.")
+    code = f"import sys; {enable and 'import bpy, addon_utils; ' + enable}from {package}.cli.main import main; "
+    if is_program and enable:
+        code += "sys.exit(main(sys.argv[sys.argv.index('--') + 1 :]))"
+        return [
+            blender.app.binary_path,
+            "--background",
+            "--quiet",
+            "--python-exit-code",
+            "1",
+            "--python-expr",
+            code,
+            "--",
+        ]  # type: ignore[union-attr]
+    return [sys.executable, "-P", "-c", code + "sys.exit(main(sys.argv[1:]))"]
 
 
 def say(line: str) -> None:

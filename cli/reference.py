@@ -1,6 +1,5 @@
 """The controls in words: for --help, and for docs/controls.md, which `python -m headwright.cli.reference` prints."""
 
-import itertools
 import textwrap
 from collections.abc import Collection, Mapping
 
@@ -44,8 +43,7 @@ def control_help(control: Control) -> str:
 def controls_help(leave_out: Collection[str]) -> str:
     """A line for each control, under its group's name."""
     lines = []
-    listed = [control for control in CONTROLS.values() if control.name not in leave_out]
-    for group, controls in itertools.groupby(listed, lambda control: control.group):
+    for group, controls in _grouped(leave_out).items():
         lines += [f"  {group}", listed_help({control.name: control for control in controls})]
     return "\n".join(lines)
 
@@ -60,10 +58,17 @@ def listed_help(controls: Mapping[str, Control]) -> str:
 
 def controls_page() -> str:
     lines = [_INTRODUCTION.rstrip()]
-    for group, controls in itertools.groupby(CONTROLS.values(), lambda control: control.group):
+    for group, controls in _grouped().items():
         lines += ["", f"## {group}", "", "| Name | Label | Values | Default | Effect |", "|---|---|---|---|---|"]
         lines += [f"| `{c.name}` | {c.label} | {_values(c)} | {_default(c)} | {c.tooltip} |" for c in controls]
     return "\n".join(lines) + "\n"
+
+
+def _grouped(leave_out: Collection[str] = ()) -> dict[str, list[Control]]:
+    groups: dict[str, list[Control]] = {}
+    for control in (control for control in CONTROLS.values() if control.name not in leave_out):
+        groups.setdefault(control.group, []).append(control)
+    return groups
 
 
 def _values(control: Control) -> str:
@@ -76,7 +81,7 @@ def _values(control: Control) -> str:
 
 
 def _default(control: Control) -> str:
-    if control.kind is Kind.CHOICE:
+    if control.kind is Kind.CHOICE and not control.follows:
         return control.choices[0]
     if control.name == "seed" or control in UNDRAWN:
         return f"{control.default:g}"

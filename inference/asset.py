@@ -59,6 +59,7 @@ class Strands:
     radius: Floats  # (strands,) at the root
     roots: Floats  # (strands, 2) shares of the map's width and height, from its top left
     whitens_at: Floats  # (strands,) the value of `graying` above which it is white
+    shade: Floats  # (strands,) a factor on its colour
 
 
 @dataclass(frozen=True)

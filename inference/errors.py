@@ -21,6 +21,13 @@ def unknown_name(kind: str, name: object, known: Collection[str]) -> HeadwrightE
     return HeadwrightError(f"unknown {kind} {quoted(name)}{hint}")
 
 
+def among(kind: str, name: object, known: Collection[str]) -> str:
+    """`name` as it stands in `known`, from any letter case."""
+    if (tidy := str(name).strip().lower()) not in known:
+        raise unknown_name(kind, str(name), known)
+    return tidy
+
+
 def quoted(value: object) -> str:
     """A user's value as it appears in a message: on one line, and short."""
     text = repr(value)

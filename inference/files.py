@@ -1,4 +1,4 @@
-"""Writing a file whole or not at all."""
+"""Reading a file, and writing one whole or not at all."""
 
 import contextlib
 import os
@@ -19,6 +19,14 @@ def os_errors(action: str, path: Path) -> Iterator[None]:
         raise HeadwrightError(f"cannot {action} {str(path)!r}: {error.strerror or error}") from error
 
 
+def read_limited(path: Path, limit: int) -> bytes:
+    """A file of over `limit` bytes is refused."""
+    with os_errors("read", path), open(path, "rb") as file:
+        if os.fstat(file.fileno()).st_size > limit:
+            raise HeadwrightError(f"{str(path)!r} is over the limit of {limit // 10**6} MB")
+        return file.read(limit)
+
+
 @contextlib.contextmanager
 def all_or_none(folder: Path) -> Iterator[Path]:
     """A draft folder whose files move into `folder` once all are written, so that no mix of old and new is left."""
@@ -35,9 +43,15 @@ def all_or_none(folder: Path) -> Iterator[Path]:
 
 def write_all(folder: Path, files: Mapping[str, bytes]) -> list[Path]:
     with all_or_none(folder) as draft:
-        for name, content in files.items():
-            (draft / name).write_bytes(content)
+        write_files(draft, files)
     return [folder / name for name in sorted(files)]
+
+
+def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
+    """A name may begin with one folder."""
+    for name, content in files.items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_bytes(content)
 
 
 def write_whole(path: Path, content: bytes) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from .errors import unknown_name
+from .errors import among
 
 MAP_NAMES = ("albedo", "specular", "roughness", "normal", "displacement")
 EXTRAS = ("cavity", "subsurface", "masks")
@@ -22,10 +22,10 @@ class MapChoices:
     def of(cls, extras: str | Iterable[str], normal: str, displacement: str) -> "MapChoices":
         """From names as people type them. `extras` may be one text, with commas."""
         names = filter(str.strip, extras.split(",")) if isinstance(extras, str) else extras
-        chosen = {_one_of("extra map", name, EXTRAS) for name in names}
+        chosen = {among("extra map", name, EXTRAS) for name in names}
         forms = (
-            _one_of("normal convention", normal, NORMALS),
-            _one_of("displacement format", displacement, DISPLACEMENTS),
+            among("normal convention", normal, NORMALS),
+            among("displacement format", displacement, DISPLACEMENTS),
         )
         return cls(tuple(name for name in EXTRAS if name in chosen), *forms)
 
@@ -35,9 +35,3 @@ class MapChoices:
         masks = [f"mask_{region}" for region in REGIONS if "masks" in self.extras]
         names = (*MAP_NAMES, *(name for name in self.extras if name != "masks"), *masks)
         return {name: f"{name}.{self.displacement if name == 'displacement' else 'png'}" for name in names}
-
-
-def _one_of(kind: str, name: object, names: tuple[str, ...]) -> str:
-    if (tidy := str(name).strip().lower()) not in names:
-        raise unknown_name(kind, str(name), names)
-    return tidy

@@ -37,12 +37,11 @@ def is_software(device: str) -> bool:
     return device == "webgpu" and _webgpu_device().device.type != runtime().OrtHardwareDeviceType.GPU
 
 
-def start(model: str, device: str) -> Any:
+def start(model: str, device: str, cores: int = 1) -> Any:
     """An InferenceSession on `device`. It raises where ONNX Runtime would quietly use the CPU instead."""
     onnxruntime = runtime()
     options = onnxruntime.SessionOptions()
     options.log_severity_level = _ERRORS_ONLY
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     options.intra_op_num_threads = min(cores, _MAX_THREADS)
     # Workers that spin between runs take the cores from OpenCV and Blender, which run next.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
@@ -88,7 +87,7 @@ def _listed_webgpu_devices() -> list[Any]:
 
 if __name__ == "__main__":
     try:
-        trial = start(*sys.argv[1:])
+        trial = start(sys.argv[1], sys.argv[2])
         trial.run(None, blank_feeds(trial))
     except Exception as error:
         sys.exit(" ".join(str(error).split()))

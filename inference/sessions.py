@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from . import providers
 from .errors import HeadwrightError, unknown_name
+from .steps import cores
 from .weights import weights_file
 
 DEVICES = ("auto", "cpu", "webgpu", "cuda")
@@ -68,7 +69,7 @@ class Session:
             reason = _failures.get(self._choice, _NOT_OFFERED[self._choice])
             raise _reported(f"{LABELS[self._choice]} is not available: {reason}; choose the device auto or cpu")
         try:
-            self._session, self.device = providers.start(str(self._model), "cpu"), "cpu"
+            self._session, self.device = providers.start(str(self._model), "cpu", cores()), "cpu"
         except Exception as error:
             raise _reported(f"{self._model.name} did not load; install Headwright again: {_cause(error)}") from error
 
@@ -103,7 +104,7 @@ def _gpu_session(model: Path, gpu: str, choice: str) -> Any:
         if gpu not in _proven:
             _try_in_child(model, gpu)
             _proven.add(gpu)
-        return providers.start(str(model), gpu)
+        return providers.start(str(model), gpu, cores())
     except Exception as error:
         _failures[gpu] = _cause(error)
         return None

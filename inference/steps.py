@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 Result = TypeVar("Result")
+CORES = "HEADWRIGHT_CORES"  # in the environment: how many this process may use
 _MOST_THREADS = 8
 
 
@@ -35,11 +36,18 @@ def part_of(steps: Generator[Progress, None, Result], number: int, count: int) -
         yield Progress((number + progress.done) / count, progress.doing)
 
 
+def cores() -> int:
+    if os.environ.get(CORES, "").isdecimal():
+        return max(1, int(os.environ[CORES]))
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def together(jobs: Sequence[Callable[[], Any]]) -> list[Any]:
     """The jobs' results, made side by side. No thread outlives the call, as Blender requires."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    if cores() == 1:
+        return [job() for job in jobs]
     # The caller works too: each further thread keeps memory of its own.
-    with ThreadPoolExecutor(max(1, min(cores, _MOST_THREADS) - 1)) as pool:
+    with ThreadPoolExecutor(min(cores(), _MOST_THREADS) - 1) as pool:
         futures = [pool.submit(job) for job in jobs]
         own = {future: job() for job, future in zip(jobs, futures, strict=True) if future.cancel()}
         return [own[future] if future in own else future.result() for future in futures]

@@ -65,6 +65,7 @@ def draw_menu_item(menu: bpy.types.Menu, context: Any) -> None:
     menu.layout.operator(HEADWRIGHT_OT_add_head.bl_idname, text="Head", icon="USER")
     menu.layout.operator_context = "INVOKE_REGION_WIN"
     menu.layout.operator("headwright.from_photo", text="Head from Photo...", icon="IMAGE_DATA")
+    menu.layout.operator("headwright.from_video", text="Head from Video...", icon="FILE_MOVIE")
 
 
 CLASSES = (HEADWRIGHT_OT_add_head,)

@@ -10,11 +10,10 @@ import bpy.utils.previews
 from bpy import props
 
 from ..inference.errors import HeadwrightError
+from ..inference.photo.suffixes import PHOTO_SUFFIXES
 from .add import add_and_select
 from .fitting import OPTIONS, Fitting
 
-# HEIC is offered so that choosing one says what to do about it.
-_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".avif", ".tif", ".tiff", ".bmp", ".tga", ".gif", ".heic", ".heif")
 _HIDDEN = {"HIDDEN", "SKIP_SAVE"}
 _THUMBNAIL, _COLUMNS = 128, 5
 
@@ -65,7 +64,7 @@ class HEADWRIGHT_OT_from_photo(_Adding):
     directory: props.StringProperty(subtype="DIR_PATH", options=_HIDDEN)  # type: ignore[valid-type]
     files: props.CollectionProperty(type=bpy.types.OperatorFileListElement, options=_HIDDEN)  # type: ignore[valid-type]
     filter_glob: props.StringProperty(  # type: ignore[valid-type]
-        default=";".join(f"*{suffix}" for suffix in _SUFFIXES), options={"HIDDEN"}
+        default=";".join(f"*{suffix}" for suffix in PHOTO_SUFFIXES), options={"HIDDEN"}
     )
     face: props.IntProperty(  # type: ignore[valid-type]
         name="Face",
@@ -145,7 +144,7 @@ class HEADWRIGHT_FH_photo(bpy.types.FileHandler):
 
     bl_label = "Head from Photo"
     bl_import_operator = HEADWRIGHT_OT_from_photo.bl_idname
-    bl_file_extensions = ";".join(_SUFFIXES)
+    bl_file_extensions = ";".join(PHOTO_SUFFIXES)
 
     @classmethod
     def poll_drop(cls, context: Any) -> bool:

@@ -2,7 +2,7 @@
 
 import bpy
 
-from . import controls, landmarks, main, maps, photo, skin_edits
+from . import animation, batch, controls, landmarks, main, maps, photo, skin_edits
 
 _CLASSES = (
     main.HEADWRIGHT_PT_main,
@@ -11,10 +11,13 @@ _CLASSES = (
     skin_edits.HEADWRIGHT_PT_skin_edits,
     skin_edits.HEADWRIGHT_PT_layers,
     *controls.SHAPE_PANELS,
+    *animation.PANELS,
     skin_edits.HEADWRIGHT_PT_variations,
     skin_edits.HEADWRIGHT_PT_texture,
     maps.HEADWRIGHT_PT_maps,
+    maps.HEADWRIGHT_PT_export,
     main.HEADWRIGHT_PT_lookdev,
+    batch.HEADWRIGHT_PT_batch,
 )
 
 

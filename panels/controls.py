@@ -4,7 +4,7 @@ from typing import Any
 
 import bpy
 
-from ..inference.controls import COLOURING, CONTROLS, FEATURES, Control, Kind
+from ..inference.controls import CONTROLS, FEATURES, Control, Kind
 from ..scene.properties import FOLLOWS, LOCKS, SHARES, head_of
 from ..scene.status import is_editable
 from .main import Sidebar, draw_lock
@@ -27,7 +27,7 @@ class Group(Sidebar):
         self.draw_controls(column, head)
 
     def draw_controls(self, column: bpy.types.UILayout, head: bpy.types.Object) -> None:
-        for control in CONTROLS.values():
+        for control in sorted(CONTROLS.values(), key=lambda control: control.name != "hair"):
             if control.group == self.bl_label and control.name not in _IN_ANCESTRY:
                 draw_slider(column.row(align=True), head, control)
 
@@ -61,6 +61,15 @@ class HEADWRIGHT_PT_ancestry(Group):
         row.prop(head.headwright, "european_preset", text=CONTROLS["european_preset"].label)
 
 
+class HEADWRIGHT_PT_accessories(Group):
+    bl_label = "Accessories"
+
+    def draw_controls(self, column: bpy.types.UILayout, head: bpy.types.Object) -> None:
+        super().draw_controls(column, head)
+        column.separator()
+        column.operator("headwright.add_asset", icon="IMPORT")
+
+
 class HEADWRIGHT_PT_features(Group):
     bl_label = "Features"
 
@@ -76,17 +85,20 @@ def draw_slider(row: bpy.types.UILayout, head: bpy.types.Object, control: Contro
         row.prop(head.headwright, follow, text="", icon="LINKED" if getattr(head.headwright, follow) else "UNLINKED")
 
 
-def _panel(base: type, group: str, **attributes: Any) -> type:
-    return type(f"HEADWRIGHT_PT_{group.lower().replace(' ', '_')}", (base,), {"bl_label": group, **attributes})
+def group_panel(base: type, group: str, **attributes: Any) -> type:
+    return type(
+        f"HEADWRIGHT_PT_{group.lower().replace(' ', '_').replace('-', '')}", (base,), {"bl_label": group, **attributes}
+    )
 
 
 PERSON_PANELS = (
-    _panel(Group, "Person", bl_options=set()),
+    group_panel(Group, "Person", bl_options=set()),
     HEADWRIGHT_PT_ancestry,
-    *(_panel(Group, group) for group in dict.fromkeys(control.group for control in COLOURING)),
+    *(group_panel(Group, group) for group in ("Skin", "Hair", "Eyes and Teeth", "Make-up")),
+    HEADWRIGHT_PT_accessories,
 )
 SHAPE_PANELS = (
     HEADWRIGHT_PT_features,
-    *(_panel(_FeatureGroup, group) for group in dict.fromkeys(control.group for control in FEATURES)),
-    _panel(Group, "Seeds"),
+    *(group_panel(_FeatureGroup, group) for group in dict.fromkeys(control.group for control in FEATURES)),
+    group_panel(Group, "Seeds"),
 )

@@ -25,9 +25,10 @@ class HEADWRIGHT_PT_main(Sidebar):
         if progress := job_progress():
             column.progress(factor=progress.done, text=progress.doing)
         else:
+            column.operator("headwright.add_head", icon="USER")
             row = column.row(align=True)
-            row.operator("headwright.add_head", icon="USER")
             row.operator("headwright.from_photo", text="From Photo", icon="IMAGE_DATA")
+            row.operator("headwright.from_video", text="From Video", icon="FILE_MOVIE")
         row = column.row(align=True)
         row.operator("headwright.load_recipe")
         row.operator("headwright.save_recipe")

@@ -1,13 +1,15 @@
-"""The Maps panel: the final size, the kind of relief, and saving."""
+"""What leaves Blender: the maps with their final size and relief, and the exports."""
 
 from typing import Any
 
 from ..inference.map_choices import RELIEFS
+from ..inference.portable.choices import FORMATS
 from ..operators.maps import SIZES
 from ..scene.map_records import is_final, resolution_of
 from ..scene.properties import head_of
 from ..scene.relief import relief_of
 from ..scene.status import job_progress
+from .controls import Group
 from .main import Sidebar
 from .status import draw_message
 
@@ -37,3 +39,13 @@ class HEADWRIGHT_PT_maps(Sidebar):
         for name in RELIEFS:
             row.operator("headwright.relief", text=name.title(), depress=name == relief_of(head)).method = name
         layout.operator("headwright.save_maps", icon="EXPORT")
+
+
+class HEADWRIGHT_PT_export(Group):
+    bl_label = "Export"
+
+    def draw(self, context: Any) -> None:
+        grid = self.layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
+        for kind in FORMATS:
+            text = "MakeHuman" if kind == "target" else kind.upper()
+            grid.operator("headwright.export", text=text, icon="EXPORT").format = kind

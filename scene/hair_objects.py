@@ -7,9 +7,10 @@ import bpy
 import numpy as np
 
 from ..inference.asset import Floats, Strands
-from .nodes import PREFIX, attribute, maths, node, vector
+from .nodes import PREFIX, attribute, maths, new_material, node, vector
 
 _WHITENS = f"{PREFIX}whitens_at"
+_SHADE = f"{PREFIX}shade"
 _MARK = f"{PREFIX}groom"
 _KIND = f"{PREFIX}part"
 
@@ -23,6 +24,7 @@ def new_curves(name: str, strands: Strands) -> bpy.types.Curves:
         ("radius", "FLOAT", "POINT", "value", np.outer(strands.radius, taper)),
         ("surface_uv_coordinate", "FLOAT2", "CURVE", "vector", strands.roots * (1, -1) + (0, 1)),
         (_WHITENS, "FLOAT", "CURVE", "value", strands.whitens_at),
+        (_SHADE, "FLOAT", "CURVE", "value", strands.shade - 1),  # a strand that the artist adds has 0
     ):
         curves.attributes.new(label, kind, domain).data.foreach_set(field, values.astype(np.float32).ravel())
     curves[_MARK] = _mark(curves)
@@ -40,6 +42,20 @@ def points_of(curves: bpy.types.Curves) -> Floats:
     if len(points):
         curves.attributes["position"].data.foreach_get("vector", points.ravel())
     return points
+
+
+def evenly(curves: bpy.types.Curves, count: int) -> Floats:
+    """(strands, count, 3), whatever number of points each has. The fine hairs of the hairline are left out."""
+    ends, points = np.empty(len(curves.curves) + 1, np.int32), points_of(curves)
+    curves.curve_offset_data.foreach_get("value", ends)
+    radius = np.ones(len(points), np.float32)
+    if "radius" in curves.attributes:
+        curves.attributes["radius"].data.foreach_get("value", radius)
+    kept = radius[ends[:-1]] >= 0.55 * np.median(radius[ends[:-1]])
+    at = ends[:-1, None][kept] + (np.diff(ends) - 1)[kept, None] * np.linspace(0, 1, count)
+    before = at.astype(np.int32)
+    start, end = points.take(before, 0), points.take(before + 1, 0, mode="clip")
+    return start + (at - before).astype(np.float32)[..., None] * (end - start)
 
 
 def follow_the_skin(obj: bpy.types.Object) -> None:
@@ -63,22 +79,20 @@ def hair_material() -> bpy.types.Material:
     """All heads share it: the colours are properties of the object."""
     if found := next((one for one in bpy.data.materials if one.get(_KIND) == "hair" and not one.library), None):
         return found
-    material = bpy.data.materials.new("Headwright Hair")
+    material = new_material("Headwright Hair")
     material[_KIND], material.diffuse_color, material.roughness = "hair", (0.06, 0.04, 0.03, 1.0), 0.6
-    if material.node_tree is None:  # before Blender 5.0
-        material.use_nodes = True
     tree = material.node_tree
-    tree.nodes.clear()
     graying = node(tree, "SeparateXYZ", {0: attribute(tree, "graying")}).outputs[0]
     white = maths(tree, "LESS_THAN", node(tree, "Attribute", attribute_name=_WHITENS).outputs[2], graying)
     own = attribute(tree, "red")
     colour = vector(tree, "MULTIPLY_ADD", vector(tree, "SUBTRACT", attribute(tree, "green"), own), white, own)
     shade = maths(tree, "MULTIPLY_ADD", node(tree, "HairInfo").outputs["Random"], 0.7, 0.65)
+    shade = maths(tree, "MULTIPLY_ADD", shade, node(tree, "Attribute", attribute_name=_SHADE).outputs[2], shade)
     colour = vector(tree, "MULTIPLY", colour, shade)
     fibre = node(
         tree,
         "BsdfHairPrincipled",
-        {"Color": colour, "Roughness": 0.3, "Radial Roughness": 0.5},
+        {"Color": colour, "Roughness": 0.3, "Radial Roughness": 0.5, "IOR": 1.42},
         parametrization="COLOR",
     )
     fibre.inputs["Random Roughness"].default_value = 0.25

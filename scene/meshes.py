@@ -25,11 +25,22 @@ def new_mesh(name: str, vertices: Floats, topology: Topology) -> bpy.types.Mesh:
     mesh.polygons.foreach_set("loop_start", np.arange(0, topology.faces.size, 4, dtype=np.int32))
     mesh.attributes[".corner_vert"].data.foreach_set("value", topology.faces.astype(np.int32).ravel())
     write_points(mesh.attributes["position"].data, vertices, "vector")
-    write_points(mesh.attributes.new(_GENERATED, "FLOAT_VECTOR", "POINT").data, vertices, "vector")
+    mark_generated(mesh)
     mesh.update(calc_edges=True)
     write_points(mesh.uv_layers.new(name="UVMap").uv, topology.uv, "vector")
     mesh.shade_smooth()
     return mesh
+
+
+def mark_generated(mesh: bpy.types.Mesh) -> None:
+    vertices = read_points(mesh.attributes["position"].data, "vector")
+    write_points(mesh.attributes.new(_GENERATED, "FLOAT_VECTOR", "POINT").data, vertices, "vector")
+
+
+def own_vertices(obj: bpy.types.Object) -> Floats:
+    """With the artist's sculpting, and without a transform that has been applied."""
+    back = np.linalg.inv(applied_transform(obj.data))
+    return read_points(obj.data.attributes["position"].data, "vector") @ back[:3, :3].T + back[:3, 3]
 
 
 def has_topology(mesh: bpy.types.Mesh, topology: Topology) -> bool:

@@ -10,6 +10,15 @@ Tree: TypeAlias = bpy.types.NodeTree
 Socket: TypeAlias = bpy.types.NodeSocket
 
 
+def new_material(name: str) -> bpy.types.Material:
+    """With no nodes."""
+    material = bpy.data.materials.new(name)
+    if material.node_tree is None:  # before Blender 5.0
+        material.use_nodes = True
+    material.node_tree.nodes.clear()
+    return material
+
+
 def attribute(tree: Tree, name: str) -> Socket:
     """A property of the object."""
     return node(tree, "Attribute", attribute_type="OBJECT", attribute_name=PREFIX + name).outputs[1]

@@ -4,11 +4,12 @@ import bpy
 from mathutils import Matrix
 
 from ..inference.asset import Geometry
+from ..inference.parts import part_topologies
 from ..inference.pipeline import geometry
 from ..inference.recipe import Recipe
 from ..inference.template import load_template
-from . import rig, shape_keys, worn, wrinkle_nodes
-from .meshes import applied_transform, has_topology
+from . import assets, rig, shape_keys, worn, wrinkle_nodes
+from .meshes import applied_transform, has_topology, own_vertices
 from .part_objects import hold_part, parts_of
 from .properties import all_heads, deleted_parts
 
@@ -34,12 +35,13 @@ def refresh(head: bpy.types.Object, recipe: Recipe, shape: Geometry | None = Non
         return False
     if not has_topology(head.data, load_template().topology):
         return True
-    meshes = {name: obj for name, obj in own.items() if obj.type == "MESH" and name not in worn.WORN}
-    if any(map(shape_keys.is_stale, (head, *meshes.values()))):
-        shape = shape or geometry(recipe)
-        shape_keys.refresh_keys(head, meshes, shape, recipe)
+    meshes = {name: obj for name, obj in own.items() if name in part_topologies()}
+    shape = shape or geometry(recipe)
+    shape_keys.refresh_keys(head, meshes, shape, recipe)
     if RIG in own:
-        rig.place_eyes(own[RIG], shape or geometry(recipe))
+        rig.place_eyes(own[RIG], shape)
+    for obj in assets.assets_among(own):
+        assets.refit(obj, Geometry(own_vertices(head), shape.parts))
     wrinkle_nodes.refresh_wrinkles(head, recipe.skin_seed)
     if worn.dress(head, own, recipe, set(deleted_parts(head))):
         connect(head)

@@ -29,7 +29,7 @@ def add_layer(head: bpy.types.Object, blend: str, path: str = "") -> bpy.types.I
 
     if not nodes_reading(head, "albedo"):
         raise HeadwrightError(f"the material of {head.name!r} no longer has its albedo map")
-    image = _opened(path) if path else _clear(f"{head.name} {blend.title()}")
+    image = packed_image(path) if path else _clear(f"{head.name} {blend.title()}")
     own_maps(head)
     layers, albedo = layers_of(head), nodes_reading(head, "albedo")[0]
     tree, below = albedo.id_data, _socket(layers[-1][2].outputs, "Result_Color") if layers else albedo.outputs[0]
@@ -103,7 +103,7 @@ def _socket(sockets: bpy.types.bpy_prop_collection, identifier: str) -> bpy.type
     return next(socket for socket in sockets if socket.identifier == identifier)
 
 
-def _opened(path: str) -> bpy.types.Image:
+def packed_image(path: str) -> bpy.types.Image:
     try:
         image = bpy.data.images.load(bpy.path.abspath(path))
     except RuntimeError as error:

@@ -4,8 +4,9 @@ import bpy
 from mathutils import Color
 
 from ..inference.parts.colours import part_colours
+from ..inference.portable.looks import FINISHES
 from ..inference.recipe import Recipe
-from .nodes import PREFIX
+from .nodes import PREFIX, new_material
 from .part_materials_nodes import build_eye, build_surface, build_tear_lines, set_solid_texture
 
 _KIND = f"{PREFIX}part"  # marks a material as ours, whatever the artist calls it
@@ -19,13 +20,6 @@ _LOOKS = {
     "teeth": ("Teeth", (0.75, 0.7, 0.58, 1.0)),
     "gums": ("Gums", (0.58, 0.22, 0.21, 1.0)),
     "tongue": ("Tongue", (0.5, 0.17, 0.17, 1.0)),
-}
-# Roughness, specular level, and relief in metres.
-_FINISHES = {
-    "lashes": (0.5, 0.12, 0.0),
-    "teeth": (0.2, 0.6, 0.0),
-    "gums": (0.28, 0.45, 0.0003),
-    "tongue": (0.35, 0.45, 0.0003),
 }
 
 
@@ -65,10 +59,8 @@ def _material(kind: str) -> bpy.types.Material:
 
 def _new_material(kind: str) -> bpy.types.Material:
     label, solid_colour = _LOOKS[kind]
-    material = bpy.data.materials.new(f"Headwright {label}")
+    material = new_material(f"Headwright {label}")
     material.diffuse_color = solid_colour
-    if material.node_tree is None:  # before Blender 5.0
-        material.use_nodes = True
     if kind == "eye":
         build_eye(material.node_tree)
         material.roughness = 0.1
@@ -77,7 +69,7 @@ def _new_material(kind: str) -> bpy.types.Material:
         material.surface_render_method = "BLENDED"
         material.use_backface_culling = True
     else:
-        build_surface(material.node_tree, kind, *_FINISHES[kind])
+        build_surface(material.node_tree, kind, *FINISHES[kind])
     set_solid_texture(material.node_tree, "plain_eye" if kind == "eye" else None)
     material[_KIND] = _MARKS.get(kind, kind)
     return material

@@ -18,7 +18,6 @@ _IRIS_DISH = 0.55  # how far its normal tips inward at the limbus
 
 
 def build_surface(tree: Tree, pattern: str, roughness: float, specular: float, relief: float) -> None:
-    tree.nodes.clear()
     weights = _pattern(tree, pattern)
     inputs = {"Base Color": _painted(tree, weights), "Roughness": roughness, "Specular IOR Level": specular}
     if relief:
@@ -28,7 +27,6 @@ def build_surface(tree: Tree, pattern: str, roughness: float, specular: float, r
 
 
 def build_tear_lines(tree: Tree) -> None:
-    tree.nodes.clear()
     opacity, wetness, _ = node(tree, "SeparateXYZ", {0: _pattern(tree, "tear_film")}).outputs
     colour = _painted(tree, _pattern(tree, "tear_lines"))
     _finish(tree, {"Base Color": colour, "Alpha": opacity, "Specular IOR Level": wetness, "Roughness": 0.14})
@@ -36,7 +34,6 @@ def build_tear_lines(tree: Tree) -> None:
 
 def build_eye(tree: Tree) -> None:
     """One opaque surface. The view is bent in the shader, so the iris lies deep without refraction or caustics."""
-    tree.nodes.clear()
     uv = node(tree, "TexCoord").outputs[2]
     place = vector(tree, "MULTIPLY_ADD", uv, (1 / LIMBUS_UV,) * 3, (-0.5 / LIMBUS_UV, -0.5 / LIMBUS_UV, 0))
     radius = vector(tree, "LENGTH", place)

@@ -1,4 +1,4 @@
-"""Keyframes on a head's shape keys: a Live Link Face take, or the present expression."""
+"""Keyframes on a head's shape keys and its rig, from a Live Link Face take or a clip."""
 
 import os
 from collections.abc import Mapping
@@ -9,7 +9,7 @@ import numpy as np
 from mathutils import Euler
 
 from ..inference.errors import HeadwrightError
-from ..inference.expressions.live_link import HEAD_TURNS, read_take
+from ..inference.expressions.live_link import HEAD_TURNS, Take, read_take
 from .expression import set_expression, shape_keys_of
 from .outfit import RIG
 from .part_objects import parts_of
@@ -23,21 +23,28 @@ def import_live_link(
 
     An action that it had is kept in the file. The scene's range grows to hold the take.
     """
-    take, scene = read_take(path), bpy.context.scene
+    return perform(head, read_take(path), Path(path).stem, start, head_motion)
+
+
+def perform(
+    head: bpy.types.Object, take: Take, label: str = "Performance", start: int | None = None, head_motion: bool = True
+) -> bpy.types.Action:
+    """The same for any take, such as a clip's."""
+    scene = bpy.context.scene
     set_expression(head)
     frames = (scene.frame_start if start is None else start) + take.seconds * scene.render.fps / scene.render.fps_base
     if frames[-1] > 1_000_000:
         raise HeadwrightError(f"the take lasts {take.seconds[-1] / 3600:.1f} hours, which is more than a scene holds")
-    action, keys = bpy.data.actions.new(Path(path).stem), shape_keys_of(head)
+    action, keys = bpy.data.actions.new(label), shape_keys_of(head)
     curves = {
         (keys[name].path_from_id("value"), 0): take.values[name].clip(0, 1) for name in keys if name in take.values
     }
-    _animate(head.data.shape_keys, action, frames, curves)
+    animate(head.data.shape_keys, action, frames, curves)
     if rig := parts_of(head).get(RIG):
         rig[LOOK] = 0.0  # the take's own keys turn the eyes
         rig.update_tag()
         if head_motion and all(name in take.values for name in HEAD_TURNS):
-            _animate(rig, action, frames, _turns(rig, *(take.values[name] for name in HEAD_TURNS)))
+            animate(rig, action, frames, _turns(rig, *(take.values[name] for name in HEAD_TURNS)))
     scene.frame_end = max(scene.frame_end, int(np.ceil(frames[-1])))
     return action
 
@@ -55,7 +62,7 @@ def _turns(
     return curves
 
 
-def _animate(
+def animate(
     owner: bpy.types.ID, action: bpy.types.Action, frames: np.ndarray, curves: Mapping[tuple[str, int], np.ndarray]
 ) -> None:
     data = owner.animation_data_create()

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 SHARES = {name: f"ancestry_{name}" for name in ANCESTRIES}
 FOLLOWS = {name: f"follow_{name}" for name, control in CONTROLS.items() if control.follows}
 LOCKS = {name: f"lock_{name}" for name in ("age", "gender", "ancestry", "shape", "skin")}
+ASSET = "asset_"  # and a number: the name under which a head holds a MakeHuman asset
 PHOTO_NUMBER = "headwright_photo"  # on a camera: which of its parent's photos it matches, from 1
 _quiet: list[None] = []
 
@@ -106,7 +107,8 @@ def all_heads() -> list[bpy.types.Object]:
 
 
 def deleted_parts(head: bpy.types.Object) -> list[str]:
-    return [hold.name for hold in head.headwright.parts if hold.object is None or not hold.object.users_collection]
+    holds = (hold for hold in head.headwright.parts if not hold.name.startswith(ASSET))
+    return [hold.name for hold in holds if hold.object is None or not hold.object.users_collection]
 
 
 def photo_cameras(head: bpy.types.Object) -> dict[int, bpy.types.Object]:
@@ -153,7 +155,7 @@ def control_properties(control: Control, **keywords: Any) -> dict[str, Any]:
             for name, share in SHARES.items()
         }
     if control.kind is Kind.CHOICE:
-        items = [(choice, choice.title(), "") for choice in control.choices]
+        items = [(choice, choice.replace("_", " ").title(), "") for choice in control.choices]
         return {control.name: props.EnumProperty(items=items, **shown)}
     wide = control.high - control.low > 20
     number = {"min": control.low, "max": control.high, "precision": 0 if wide else 2}

@@ -79,7 +79,7 @@ def use_cycles(scene: bpy.types.Scene, size: int, samples: int) -> None:
     cycles.use_denoising = has_denoiser()
     cycles.denoising_quality = "BALANCED"  # the prefilter stays accurate: the fast one wipes pores away
     cycles.filter_width = 1.2  # the default 1.5 blurs lashes and pores away
-    cycles.diffuse_bounces, cycles.glossy_bounces = 3, 3
+    cycles.diffuse_bounces, cycles.glossy_bounces, cycles.transmission_bounces = 3, 3, 6
     cycles.transparent_max_bounces = 32  # lashes overlap many times
     cycles.sample_clamp_indirect = 4.0
     cycles.use_light_tree = False  # it costs more than it saves with three lamps

@@ -48,9 +48,9 @@ def new_rig(name: str, shape: Geometry) -> bpy.types.Object:
     helpers = rig.data.collections.new("Mechanism")
     helpers.is_visible, rig[LOOK], rig.show_in_front = False, 1.0, False
     rig.id_properties_ui(LOOK).update(min=0.0, max=1.0, description="How far the eyes follow their target")
-    deforming = set(map(_deforming, PARENTS))
+    moving = set(map(deforming, PARENTS))
     for bone in rig.data.bones:
-        bone.use_deform = bone.name in deforming
+        bone.use_deform = bone.name in moving
         if bone.name not in (*PARENTS, LOOK):
             helpers.assign(bone)
             rig.pose.bones[bone.name].lock_location = True, True, True
@@ -84,7 +84,7 @@ def bind(obj: bpy.types.Object, name: str, rig: bpy.types.Object, earlier: set[b
         if any(one.type == "ARMATURE" for one in obj.modifiers):  # the artist's own rig has taken over
             return
         own_mesh(obj)
-        set_weights(obj, {_deforming(bone): weights for bone, weights in bone_weights()[name].items()})
+        set_weights(obj, {deforming(bone): weights for bone, weights in bone_weights()[name].items()})
         own = obj.modifiers.new("Armature", "ARMATURE")
         obj.modifiers.move(len(obj.modifiers) - 1, 0)
     if own.object != rig:
@@ -103,7 +103,8 @@ def _helper(eye: str, kind: str) -> str:
     return eye.replace(".", f"_{kind}.")
 
 
-def _deforming(bone: str) -> str:
+def deforming(bone: str) -> str:
+    """The bone whose vertex group does the work of this one."""
     return _helper(bone, "ball") if bone in BALLS else bone
 
 

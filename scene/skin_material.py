@@ -12,10 +12,11 @@ from ..inference.asset import DISPLACEMENT_RANGE
 from ..inference.errors import HeadwrightError
 from ..inference.skin.scattering import DARK, FAIR, SCATTER_METRES, SCATTER_RADIUS
 from .map_records import map_name, maps_of
+from .nodes import new_material
 
 
 def new_skin_material(name: str, maps: Mapping[str, bpy.types.Image]) -> bpy.types.Material:
-    material = _empty_material(name)
+    material = new_material(name)
     tree = material.node_tree
     texture = {}
     for row, (label, image) in enumerate(maps.items()):
@@ -56,20 +57,12 @@ def new_map_material(head: bpy.types.Object, name: str) -> bpy.types.Material:
     image = next((image for image in maps_of(head) if map_name(image) == name), None)
     if image is None:
         raise HeadwrightError(f"the material of {head.name!r} no longer has its {name} map")
-    material = _empty_material(f"{head.name} {name.title()}")
+    material = new_material(f"{head.name} {name.title()}")
     tree = material.node_tree
     texture = _node(tree, "ShaderNodeTexImage", -600, 0)
     texture.image = image
     seen = _node(tree, "ShaderNodeGamma", -300, 0, Color=texture.outputs[0], Gamma=1.0 if name == "albedo" else 2.2)
     _node(tree, "ShaderNodeOutputMaterial", 0, 0, Surface=seen.outputs[0])
-    return material
-
-
-def _empty_material(name: str) -> bpy.types.Material:
-    material = bpy.data.materials.new(name)
-    if material.node_tree is None:  # before Blender 5
-        material.use_nodes = True
-    material.node_tree.nodes.clear()
     return material
 
 

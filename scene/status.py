@@ -88,6 +88,14 @@ def job_progress() -> Progress | None:
     return _job.get("progress")
 
 
+def note_batch_progress(done: float | None, doing: str = "") -> None:
+    _job["batch"] = None if done is None else Progress(done, doing)
+
+
+def batch_progress() -> Progress | None:
+    return _job.get("batch")
+
+
 def load_failure(error: ImportError) -> str:
     return f"a library did not load ({' '.join(str(error).split())[:200]}); install Headwright again"
 

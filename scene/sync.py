@@ -155,7 +155,7 @@ def _update_objects(
         for name in parts.keys() & shape.parts.keys():
             move_vertices(parts[name], shape.parts[name], active)
     if Stage.PARTS in stale:
-        for name in parts.keys() - {outfit.RIG, "glasses", "hat"}:
+        for name in parts.keys() & {*part_topologies(), "hair", "facial_hair"}:
             tint_part(parts[name], name, recipe)
     store_recipe(head, recipe)
     note_failure(head, "")

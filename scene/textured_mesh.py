@@ -69,7 +69,7 @@ def mesh_wearing(obj: bpy.types.Object, material: bpy.types.Material | None = No
 
 def mesh_in_file(path: Path) -> Mesh:
     """The largest mesh that has a UV map. It replaces what Blender has open."""
-    from .export import start_empty_file
+    from .blend_file import start_empty_file
 
     if path.suffix.lower() not in _IMPORTERS or not path.is_file():
         cause = f"it must end in {', '.join(_IMPORTERS)}" if path.is_file() else "there is no such file"

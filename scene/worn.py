@@ -24,7 +24,8 @@ from ..inference.recipe import Recipe
 from ..inference.skull import Skull, scalp_vertices
 from ..inference.template import load_template
 from . import hair_objects
-from .meshes import applied_transform, is_reshaped, new_mesh, read_points
+from .meshes import applied_transform, is_reshaped, new_mesh, own_vertices
+from .nodes import new_material, node
 from .part_materials import tint_part
 from .part_objects import hold_part, release_part
 
@@ -53,7 +54,7 @@ WORN = tuple(_KINDS)
 
 def dress(head: bpy.types.Object, own: dict[str, bpy.types.Object], recipe: Recipe, deleted: set[str]) -> bool:
     """Brings all of it up to date, and says whether an object was added. What the artist has `deleted` stays away."""
-    skin = _own_skin(head)
+    skin = own_vertices(head)
     skull, added = functools.cache(lambda: Skull.of(skin)), False
     for name, kind in _KINDS.items():
         obj, style = own.get(name), getattr(recipe, kind.control)
@@ -101,19 +102,12 @@ def follow_draft(own: dict[str, bpy.types.Object], skin: Floats | None) -> None:
 def finish_material(finish: Finish) -> bpy.types.Material:
     if found := next((one for one in bpy.data.materials if one.get(_FINISH) == finish.name and not one.library), None):
         return found
-    material = bpy.data.materials.new(f"Headwright {finish.name}")
+    material = new_material(f"Headwright {finish.name}")
     material[_FINISH], material.diffuse_color = finish.name, (*finish.colour, finish.opacity)
-    if material.node_tree is None:  # before Blender 5.0
-        material.use_nodes = True
-    surface = next(node for node in material.node_tree.nodes if node.type == "BSDF_PRINCIPLED")
     values = {"Base Color": (*finish.colour, 1), "Roughness": finish.roughness, "Metallic": finish.metallic}
-    values |= {
-        "Alpha": finish.opacity,
-        "Sheen Weight": finish.sheen,
-        "Specular IOR Level": 0.15 if finish.sheen else 0.5,
-    }
-    for socket in (one for one in surface.inputs if one.identifier in values):
-        socket.default_value = values[socket.identifier]
+    values |= {"Alpha": finish.opacity, "Sheen Weight": finish.sheen}
+    surface = node(material.node_tree, "BsdfPrincipled", values | {"Specular IOR Level": 0.15 if finish.sheen else 0.5})
+    node(material.node_tree, "OutputMaterial", {0: surface.outputs[0]})
     material.surface_render_method = "BLENDED" if finish.opacity < 1 else "DITHERED"
     return material
 
@@ -189,9 +183,3 @@ def _source(name: str, recipe: Recipe, skin: Floats) -> str:
     points = skin[load_template().mean[:, 1] > -0.085] if name in ("hair", "hat") else skin
     described = repr([*map(str, values), photo]).encode() + np.rint(points * 2e4).astype(np.int32).tobytes()
     return f"{zlib.crc32(described):08x}"
-
-
-def _own_skin(head: bpy.types.Object) -> Floats:
-    """With the artist's sculpting, and without a transform that has been applied."""
-    back = np.linalg.inv(applied_transform(head.data))
-    return read_points(head.data.attributes["position"].data, "vector") @ back[:3, :3].T + back[:3, 3]

@@ -11,7 +11,7 @@ from mathutils import Matrix
 
 from headwright.inference.errors import HeadwrightError
 from headwright.scene import render as render_module
-from headwright.scene.export import start_empty_file
+from headwright.scene.blend_file import start_empty_file
 from headwright.scene.lookdev import LIGHTING, has_lookdev, remove_lookdev, set_up_lookdev
 from headwright.scene.render import render
 

@@ -1,1 +1,1 @@
-"""Glasses and hats, built on each head from its own measurements, and MakeHuman's assets."""
+"""Glasses and hats, built on each head from its own measurements."""

@@ -53,7 +53,7 @@ def _beanie(skull: Skull) -> list[Piece]:
     up = np.r_[np.linspace(0.2, 0.97, 20), 1.0]
     gathers = 1.5 * MM * np.sin(9 * turn + 2 * np.sin(4 * turn)) * (smoothstep(up, 0.5, 0.9) * (up < 1))[:, None]
     body = _shell("beanie", skull, turn, up, 2.5 * MM + ribs * smoothstep(up, 1.0, 0.6)[:, None] + gathers)
-    body += np.array([0, 7, 13]) * MM * smoothstep(up, 0.3, 1.0)[:, None, None]
+    body += np.array([0, 7, 6]) * MM * smoothstep(up, 0.22, 0.62)[:, None, None]
     fold, out = np.array(
         [(0.1, 0), (0, 0), (-0.012, 2), (-0.006, 5), (0.03, 6.8), (0.14, 7.4), (0.25, 7), (0.28, 5.6), (0.285, 2)]
     ).T

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from ..errors import HeadwrightError, quoted
-from ..files import os_errors
+from ..files import read_limited
 from ..values import to_number
 from .names import KEYS
 
@@ -29,10 +29,7 @@ class Take:
 
 
 def read_take(path: str | os.PathLike[str]) -> Take:
-    with os_errors("read", Path(path)), open(path, "rb") as file:
-        if os.fstat(file.fileno()).st_size > MAX_BYTES:
-            raise HeadwrightError(f"{os.fspath(path)!r} is over the limit of {MAX_BYTES // 10**6} MB")
-        content = file.read(MAX_BYTES)
+    content = read_limited(Path(path), MAX_BYTES)
     try:
         # Names and numbers are ASCII in every encoding, once UTF-16's zeros are gone.
         return _take(content.replace(b"\0", b"").decode("ascii", "ignore"))

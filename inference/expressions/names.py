@@ -87,6 +87,7 @@ MIXES: Mapping[str, Mix] = {
     **{f"au{number}": Mix(f"{number} {label}", "Action Units", keys) for number, (label, keys) in _UNITS.items()},
     **{f"viseme_{name}": Mix(name.upper(), "Visemes", keys) for name, keys in _VISEMES.items()},
 }
+ACTION_UNITS = tuple(f"au{number}" for number in _UNITS)
 _TYPED = {name.lower().replace("_", ""): name for name in (*KEYS, *MIXES, *_SIDED)}
 
 
@@ -101,6 +102,15 @@ def checked_expression(amounts: Mapping[str, object]) -> dict[str, float]:
             raise HeadwrightError(f"{name} must be from 0 to 1, not {amount:.10g}")
         checked |= _keys(**{name: amount})
     return checked
+
+
+def action_units(keys: Mapping[str, float]) -> dict[str, float]:
+    """How far each unit's leading keys are on, from 0 to 1."""
+    leading = {name: max(mix.keys.values()) for name, mix in MIXES.items() if name in ACTION_UNITS}
+    own = {name: [key for key, share in MIXES[name].keys.items() if share == most] for name, most in leading.items()}
+    amounts = {name: sum(keys.get(key, 0) for key in own[name]) / len(own[name]) / leading[name] for name in own}
+    amounts["au23"] = min(keys.get(key, 0) for key in own["au23"]) / leading["au23"]  # it has no key of its own
+    return {name: round(min(amount, 1.0), 4) for name, amount in amounts.items()}
 
 
 def key_values(amounts: Mapping[str, float]) -> dict[str, float]:

@@ -20,6 +20,7 @@ _WHORL = unit(np.float32([0.1, 0.62, 0.78])[:, None])
 _BROW = unit(np.float32([0.12, -1.0, 0.1])[:, None])
 TIES = {"tail": unit(np.float32([0, 1, 0.22])[:, None]), "bun": unit(np.float32([0, 0.85, 0.62])[:, None])}
 _STEPS = 14
+_MOST_LIFT = 9 * MM  # a ray that grazes the neck would carry a strand down to the shoulder
 
 
 def combed(style: Style, roots: Roots, skull: Skull, scale: float, side: int, random: np.random.Generator) -> Floats:
@@ -35,12 +36,13 @@ def combed(style: Style, roots: Roots, skull: Skull, scale: float, side: int, ra
     if style.is_coily:
         heading = unit(roots.normals + ray + np.float32([0, 0.25, 0.2])[:, None])
         return roots.points[..., None] + heading[..., None] * np.outer(lengths, along)
-    lumps = 1 + 0.16 * random.standard_normal(count, np.float32)[roots.lock].clip(-2, 2)
+    lumps = random.standard_normal((2, count), np.float32).clip(-2, 2)
+    lumps = 1 + 0.16 * lumps[0, roots.lock] + 0.17 * lumps[1, roots.clump] * step(ray[2], 1.1, 0.5)
     layer = style.volume * MM * lumps * random.uniform(0.45, 1.0, count).astype(np.float32)
     if style.comb == "tied":
         return _to_the_tie(style, roots, ray, layer * (0.3 + 0.7 * roots.inside), skull)
     layer *= (0.3 + 0.7 * step(ray[2], -0.4, 0.8)) * np.minimum(lengths / np.float32(style.top * MM), 1) ** 0.6
-    is_fringe = style.fringe & (ray[1] < -0.42) & (np.abs(ray[0]) < 0.62 * (-ray[1] - 0.33))
+    is_fringe = style.fringe & (ray[1] < -0.42) & (np.abs(ray[0]) < 1.15 * (-ray[1] - 0.33))
     points = _draped(style, roots, ray, lengths, layer, is_fringe, side, skull)
     if style.cut is None:
         return resampled(points, np.ones(count, np.float32), style.points)
@@ -60,7 +62,7 @@ def kept_outside(points: Floats, skull: Skull, over_the_ears: bool, gap: float) 
     distance = length(rays)
     lacking = skull.reach(rays / distance, over_the_ears) + np.float32(gap) - distance
     lacking -= np.maximum(lacking[:, :1], 0) * step(length(points - points[..., :1]), 30 * MM, 0)
-    return points + rays * (np.maximum(lacking, 0) / distance)
+    return points + rays * (lacking.clip(0, _MOST_LIFT) / distance)
 
 
 def resampled(points: Floats, share: Floats, count: int) -> Floats:
@@ -119,10 +121,14 @@ def _comb(style: Style, ray: Floats, parted: Floats, is_fringe: np.ndarray, side
     if style.comb == "crown":
         swirl = np.stack([-side * step(ray[1], 0.3, -0.6), 0 * parted, -1.2 * step(ray[2], 0.75, 0.3)])
         return _along(from_whorl + 0.55 * swirl * np.float32([1, 1, 2])[:, None], ray)
+    # Away from the nearest point of the parting, which runs from the forehead to the whorl.
+    angle = np.minimum(np.arctan2(ray[1], np.maximum(ray[2], 0.25)), np.float32(0.6))
+    aside = _along(
+        np.stack([parted * (np.abs(ray[0]) + 0.12 * step(ray[1], 0.7, 0.3)), ray[1] - np.sin(angle), 0 * angle]), ray
+    )
     backward = (0.12 if style.fringe else 0.3) + (0.45 if style.cut is None else 0.0) * step(ray[2], 0.9, 0.4)
-    aside = _along(np.stack([parted, backward + 0 * parted, -1.2 * step(ray[2], 0.7, 0.1)]), ray)
-    behind = np.where(is_fringe, 1, step(ray[1], 0.15, 0.6))
-    return unit(aside + behind * (from_whorl - aside))
+    aside = _along(aside + np.stack([0 * parted, backward + 0 * parted, -1.2 * step(ray[2], 0.7, 0.1)]), ray)
+    return np.where(is_fringe, from_whorl, aside)
 
 
 def _along(vectors: Floats, ray: Floats) -> Floats:
@@ -136,7 +142,7 @@ def _to_the_tie(style: Style, roots: Roots, ray: Floats, layer: Floats, skull: S
     rays = unit(ray[..., None] * (1 - 0.93 * along) + tie * (0.93 * along) + 0.55 * lifted)
     reach = skull.reach(rays)
     sunk = (length(roots.points - skull.centre[:, None]) - reach[:, 0])[:, None] * step(along, 0.25, 0.0)
-    height = layer[:, None] * step(along, -0.02, 0.2) ** 0.7 * (along > 0) + 5 * MM * along**6
+    height = layer[:, None] * step(along, -0.02, 0.38) ** 0.7 * (along > 0) + 5 * MM * along**6
     return skull.centre[:, None, None] + rays * (reach + sunk + height)
 
 
@@ -146,4 +152,4 @@ def _share_above(heights: Floats, level: Floats) -> Floats:
     first, rows = below.argmax(1), np.arange(len(level))
     start, end = heights[rows, first], heights[rows, first + 1]
     share = (first + ((start - level) / (start - end + np.float32(1e-9))).clip(0, 1)) / below.shape[1]
-    return np.where(below.any(1), np.maximum(share, 0.12), 1).astype(np.float32)
+    return np.where(below.any(1), np.maximum(share, 0.06), 1).astype(np.float32)

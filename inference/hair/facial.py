@@ -49,4 +49,6 @@ def _lifted(
     points = points + normals * (height + np.float32(0.25) * _MM * (along > 0) - np.float32(0.1) * _MM)
     radius = np.full(kept.sum(), width * _MM / 2, np.float32)
     whitens_at = np.where(hairs.white > 0.5, np.float32(-1), np.float32(2))
-    return Strands(points.transpose(1, 2, 0)[kept], radius, hairs.places[..., 0].T[kept], whitens_at[kept])
+    return Strands(
+        points.transpose(1, 2, 0)[kept], radius, hairs.places[..., 0].T[kept], whitens_at[kept], np.ones_like(radius)
+    )

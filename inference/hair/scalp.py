@@ -42,15 +42,18 @@ def scalp_hair(recipe: Recipe, skull: Skull) -> Strands | None:
     points = _curled(_clumped(points, style, roots, random), style, roots, skull, random)
     points = kept_outside(points, skull, style.cut is not None, 0.4 * MM)
     places, fine = roots.places, roots.inside
+    # Streaks: neighbours share their pigment, their bleaching and the age at which they turn white.
+    streaks = random.standard_normal((4, len(fine)), np.float32)
+    shade = np.exp(0.24 * streaks[0, roots.clump] + 0.12 * streaks[1, roots.lock])
+    whitens_at = np.argsort(np.argsort(streaks[2] + 0.5 * streaks[3, roots.clump])).astype(np.float32) / len(fine)
     if style.tie:
         own = tied(style, skull, 2**recipe.hair_length, points.shape[-1], random)
         points, fine = np.concatenate([points, own], 1), np.r_[fine, np.ones(own.shape[1], np.float32)]
-        places = np.concatenate([places, places[:, : own.shape[1]]], 1)
+        like = np.argsort(roots.clump, kind="stable")[np.arange(own.shape[1]) % len(shade)]
+        places, shade, whitens_at = (np.concatenate([one, one[..., like]], -1) for one in (places, shade, whitens_at))
     points = pressed_under(recipe.hat, points, skull)
     radius = np.float32(style.width * MM / 2) * (0.45 + 0.55 * fine)
-    return Strands(
-        np.ascontiguousarray(points.transpose(1, 2, 0)), radius, places.T, random.random(len(radius), np.float32)
-    )
+    return Strands(np.ascontiguousarray(points.transpose(1, 2, 0)), radius, places.T, whitens_at, shade)
 
 
 def _roots(recipe: Recipe, style: Style, skull: Skull, random: np.random.Generator) -> Roots:
@@ -79,7 +82,7 @@ def _clumped(points: Floats, style: Style, roots: Roots, random: np.random.Gener
         # Across a parting, or between hairs that are cut differently, there is no clump.
         apart = length(towards[..., -1] - towards[..., 0]) / (span + np.float32(4 * MM))
         held = grip * np.float32(share * style.clumping) * step(apart, 0.55, 0.3)
-        points = points + towards * (held[:, None] * along ** (0.45 if style.curl > 2 else 0.9))
+        points = points + towards * (held[:, None] * along ** (0.45 if style.curl > 1.5 or style.tie else 0.8))
     return points
 
 
@@ -96,7 +99,7 @@ def _curled(points: Floats, style: Style, roots: Roots, skull: Skull, random: np
         return np.float32(spread) * random.standard_normal((count, 1), np.float32)
 
     along = run / (run[:, -1:] + np.float32(1e-6))
-    wild = np.where(random.random((count, 1)) < _STRAYS, 3.5, 1).astype(np.float32) + 1.2 * (1 - roots.inside[:, None])
+    wild = np.where(random.random((count, 1)) < _STRAYS, 5, 1).astype(np.float32) + 1.2 * (1 - roots.inside[:, None])
     stray = np.float32(style.frizz * MM) * wild * along * np.minimum(0.35 + run[:, -1:] / np.float32(70 * MM), 1.6)
     sideways = stray * (own(0.8) + np.sin(along * (4 + own(2)) + own(9)) + own(1.2)[roots.clump])
     outwards = stray * (own(0.5) + 0.6 * np.sin(along * (5 + own(2)) + own(9)) + own(1.0)[roots.clump])

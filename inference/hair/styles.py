@@ -35,15 +35,17 @@ STYLES: Mapping[str, Style] = {
     "swept": Style("back", 95, 22, 19, 40_000, 9, clumps=520, clumping=0.6, curl=1.2, pitch=70, frizz=0.8),
     "curls": Style("crown", 55, 16, 22, 24_000, 20, 0.15, clumps=640, clumping=0.8, curl=4.6, pitch=18, frizz=0.9),
     "coils": Style("out", 13, 5, 0, 30_000, 14, 0.15, clumps=2600, clumping=0.6, curl=1.2, pitch=3.6, frizz=0.35),
-    "afro": Style("out", 52, 30, 0, 15_000, 40, 0.19, clumps=1500, clumping=0.3, curl=2.3, pitch=4.8, frizz=0.9),
-    "bob": Style("parted", 330, 200, 12, 30_000, cut=-92, fringe=True, clumping=0.3),
-    "long": Style("parted", 460, 380, 10, 28_000, 16, parting=10, cut=-200, clumping=0.4),
+    "afro": Style("out", 52, 30, 0, 15_000, 40, 0.19, clumps=1100, clumping=0.45, curl=3.0, pitch=5.4, frizz=1.6),
+    "bob": Style("parted", 330, 200, 12, 30_000, cut=-92, fringe=True, clumps=420, clumping=0.5, frizz=0.8),
+    "long": Style(
+        "parted", 460, 380, 13, 28_000, 16, 0.13, 10, -200, clumps=360, clumping=0.65, curl=1.6, pitch=150, frizz=0.9
+    ),
     "wavy": Style(
         "parted", 440, 360, 13, 20_000, 26, 0.15, 24, -175, clumps=240, clumping=0.6, curl=6.5, pitch=70, frizz=0.9
     ),
     "curly": Style(
         "parted", 330, 260, 26, 10_000, 60, 0.2, 14, -125, clumps=380, clumping=0.85, curl=6.0, pitch=24, frizz=1.2
     ),
-    "ponytail": Style("tied", 230, 230, 6, 28_000, clumping=0.35, frizz=0.35, tie="tail"),
-    "bun": Style("tied", 230, 230, 6, 28_000, clumping=0.35, frizz=0.35, tie="bun"),
+    "ponytail": Style("tied", 230, 230, 10, 26_000, clumps=420, clumping=0.6, frizz=0.6, tie="tail"),
+    "bun": Style("tied", 230, 230, 9, 26_000, clumps=420, clumping=0.6, frizz=0.6, tie="bun"),
 }

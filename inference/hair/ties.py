@@ -14,7 +14,7 @@ def tied(style: Style, skull: Skull, scale: float, points: int, random: np.rando
     """(3, strands, points) metres."""
     out = TIES[style.tie]
     start, along = skull.centre[:, None] + out * skull.reach(out), np.linspace(0, 1, points, dtype=np.float32)
-    lock = random.integers(0, _LOCKS, _STRANDS)
+    lock = np.arange(_STRANDS) * _LOCKS // _STRANDS
 
     def own(spread: float, shared: float) -> Floats:
         return (spread * random.standard_normal(_STRANDS) + shared * random.standard_normal(_LOCKS)[lock])[:, None]

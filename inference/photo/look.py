@@ -1,5 +1,6 @@
 """Everything that is read from one photo before the fit."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import cv2
@@ -18,7 +19,7 @@ from .labels import Labels, estimate_labels
 from .occlusion import Mask, in_crop, skin_mask
 from .reading import read_photo
 from .sighting import pinned, steady_landmarks, with_lids
-from .types import Photo, Source
+from .types import Photo, Place, Source
 
 _SHUT, _OPEN = 0.13, 0.2  # an eye's height over its width
 _HIDDEN_TRUST = 0.25
@@ -38,8 +39,13 @@ class Look:
 
 def look_at(source: Source, device: str) -> Look:
     photo = read_photo(source.path)
-    landmarks, eyes = steady_landmarks(photo.pixels, find_face(photo, source.face, device), device)
-    if pins := _pins(source, photo, landmarks):
+    return look_of(photo, find_face(photo, source.face, device), device, source.pins)
+
+
+def look_of(photo: Photo, found: Floats, device: str, handles: Mapping[str, Place] | None = None) -> Look:
+    """From first landmarks."""
+    landmarks, eyes = steady_landmarks(photo.pixels, found, device)
+    if pins := _pins(handles or {}, photo, landmarks):
         # An eye whose corners were wrong is looked at again where it really is.
         landmarks, eyes = with_lids(photo.pixels, pinned(landmarks, pins), device)
         landmarks = pinned(landmarks, pins)
@@ -59,9 +65,9 @@ def look_at(source: Source, device: str) -> Look:
     )
 
 
-def _pins(source: Source, photo: Photo, landmarks: Floats) -> dict[int, Array]:
+def _pins(handles: Mapping[str, Place], photo: Photo, landmarks: Floats) -> dict[int, Array]:
     pins = {}
-    for name, place in source.pins.items():
+    for name, place in handles.items():
         if name not in HANDLE_LANDMARKS:
             raise unknown_name("landmark", name, HANDLE_LANDMARKS)
         if np.shape(place) != (2,):

@@ -9,6 +9,7 @@ import numpy as np
 
 from .. import landmark_ids as ids
 from ..asset import Bytes, Floats
+from ..makehuman.base import load_base
 from ..photo.faces import find_face
 from ..photo.geometry import Array, points_on, triangulate
 from ..photo.landmarks import Region, find_landmarks, landmarks_in, region_around
@@ -19,10 +20,8 @@ from ..skin.atlas import CANVAS_SIZE, canvas_to_uv, looked_up, sample
 from ..skin.planes import blurred, resized, spread_mask, step
 from ..skin.regions import whole_face
 from ..template import load_template
-from ..weights import weights_file
 from .placement import GRID, Placement, drawn
 
-MAKEHUMAN_FILE = "makehuman_uv.npz"
 # The landmark network knows photographs. In an unwrapped face it places these well, and the outline badly.
 FEATURES = np.unique(
     [*np.ravel(ids.EYE_OUTLINES), *np.ravel(ids.UPPER_LIP[::3]), *np.ravel(ids.LOWER_LIP[::3]), *ids.NOSE_BASE]
@@ -124,8 +123,7 @@ def _makehuman_places() -> Floats:
 @functools.cache
 def _outer_corners() -> tuple[Array, Array]:
     """(T, 3, 2) the places of `outer_triangles` in our layout and in MakeHuman's."""
-    with np.load(weights_file(MAKEHUMAN_FILE)) as stored:
-        layouts = load_template().topology.uv, stored["uv"]
+    layouts = load_template().topology.uv, load_base().uv
     corners = triangulate(np.arange(4 * is_outer().sum()).reshape(-1, 4))
     ours, makehuman = (uv[is_outer()].reshape(-1, 2)[corners] * [1, -1] + [0, 1] for uv in layouts)
     return ours, makehuman

@@ -1,7 +1,5 @@
 """A folder's labels.csv. Its groups and sources are whatever the table holds."""
 
-import csv
-import io
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -9,7 +7,7 @@ from pathlib import Path
 
 from ...inference.controls import ANCESTRIES, CONTROLS, PRESETS
 from ...inference.errors import HeadwrightError, quoted, unknown_name
-from ...inference.files import os_errors
+from ...inference.tables import read_table, with_a_point
 from ...inference.values import Mix, as_name, parse, to_number
 
 TABLE_FILE = "labels.csv"
@@ -65,24 +63,11 @@ def ancestry_of(groups: Mapping[str, float]) -> Mix:
 
 
 def _table(path: Path) -> tuple[list[str], list[tuple[int, list[str]]]]:
-    """The column names, and each later row with its line number. The header is the first row that has `file`."""
-    with os_errors("read", path), path.open("rb") as file:
-        content = file.read(MAX_BYTES + 1)
-    if len(content) > MAX_BYTES:
-        raise HeadwrightError(f"too large for a table of labels (over {MAX_BYTES // 10**6} MB)")
-    try:
-        text = content.decode("utf-8-sig")
-        for delimiter in ",;\t":
-            reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
-            rows = ((reader.line_num, [cell.strip() for cell in row]) for row in reader)
-            for _, cells in rows:
-                if len(cells) > 1 and "file" in map(as_name, cells):
-                    return [as_name(cell) for cell in cells], [(line, row) for line, row in rows if any(row)]
-    except UnicodeDecodeError:
-        raise HeadwrightError("not UTF-8 text; save it as CSV UTF-8") from None
-    except csv.Error as error:
-        raise HeadwrightError(f"not a CSV table: {error}") from error
-    raise HeadwrightError("no header; it needs the columns file, age, gender, and group or a share for each group")
+    """The column names, and each later row with its line number."""
+    header, rows = read_table(path, MAX_BYTES, lambda cell: as_name(cell) in (*_NOT_GROUPS, *_SPELLINGS))
+    if "file" not in map(as_name, header):
+        raise HeadwrightError("no header; it needs the columns file, age, gender, and group or a share for each group")
+    return [as_name(cell) for cell in header], list(rows)
 
 
 def _portraits(folder: Path, header: list[str], rows: list[tuple[int, list[str]]]) -> list[Portrait]:
@@ -131,22 +116,17 @@ def _portrait(folder: Path, row: Mapping[str, str], share_columns: Sequence[str]
         row["file"].replace("\\", "/"),
         as_name(row.get("source", "")) or "unnamed",
         _number("age", row["age"], _OLDEST),
-        float(parse(CONTROLS["gender"], _with_a_point(row["gender"]))),  # type: ignore[arg-type]
+        float(parse(CONTROLS["gender"], with_a_point(row["gender"]))),  # type: ignore[arg-type]
         {name: share / total for name, share in shares.items() if share},
         _number("beard", row["beard"], 1) if row.get("beard") else None,
     )
 
 
 def _number(name: str, text: str, most: float) -> float:
-    number = to_number(name, _with_a_point(text))
+    number = to_number(name, with_a_point(text))
     if not 0 <= number <= most:
         raise HeadwrightError(f"{name} must be from 0 to {most}, not {number:g}")
     return number
-
-
-def _with_a_point(text: str) -> str:
-    """No label reaches a thousand, so a comma between digits is a decimal one."""
-    return re.sub(r"^(\d*),(\d+)$", r"\1.\2", text)
 
 
 def _of_groups(portraits: Sequence[Portrait], groups: Collection[str]) -> list[Portrait]:

@@ -12,7 +12,7 @@ from ...inference.photo.geometry import points_on
 from ...inference.recipe import Recipe
 from ...inference.shape import skin_vertices
 from ...inference.template import load_template
-from ...scene.export import start_empty_file
+from ...scene.blend_file import start_empty_file
 from ...scene.head import add_head
 from ...scene.lookdev import set_up_lookdev
 from ...scene.render import use_cycles

@@ -1,0 +1,1 @@
+"""A head and its performance from a clip."""
