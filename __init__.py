@@ -12,10 +12,11 @@ if TYPE_CHECKING:
     from .inference.mixing import mix, variations
     from .inference.photo.pipeline import from_photo
     from .inference.photo.types import Source
-    from .inference.pipeline import generate
+    from .inference.pipeline import generate, geometry
     from .inference.recipe import Recipe
     from .inference.recipe_file import load_recipe, save_recipe
     from .inference.sequences import in_steps
+    from .inference.skin import skin_albedo
     from .inference.texture.editing import project_texture
     from .inference.thumbnail import thumbnail
     from .inference.video.pipeline import from_video
@@ -40,6 +41,7 @@ __all__ = [
     "from_photo",
     "from_video",
     "generate",
+    "geometry",
     "import_live_link",
     "in_steps",
     "load_recipe",
@@ -50,6 +52,7 @@ __all__ = [
     "save_maps",
     "save_recipe",
     "set_expression",
+    "skin_albedo",
     "thumbnail",
     "variations",
 ]
@@ -68,6 +71,7 @@ _MODULES = {
     "from_photo": ".inference.photo.pipeline",
     "from_video": ".inference.video.pipeline",
     "generate": ".inference.pipeline",
+    "geometry": ".inference.pipeline",
     "import_live_link": ".scene.performance",
     "in_steps": ".inference.sequences",
     "load_recipe": ".inference.recipe_file",
@@ -78,6 +82,7 @@ _MODULES = {
     "save_maps": ".inference.map_files",
     "save_recipe": ".inference.recipe_file",
     "set_expression": ".scene.expression",
+    "skin_albedo": ".inference.skin",
     "thumbnail": ".inference.thumbnail",
     "variations": ".inference.mixing",
 }

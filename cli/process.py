@@ -79,23 +79,16 @@ def quiet() -> Iterator[None]:
 
 def own_command() -> list[str]:
     """What starts another `headwright` like this one."""
-    package, blender = __package__.rpartition(".")[0], sys.modules.get("bpy")
-    is_program = blender is not None and not blender.app.module
-    enable = f"addon_utils.enable({package!r}, default_set=True); " * package.startswith("bl_ext.")
-    code = f"import sys; {enable and 'import bpy, addon_utils; ' + enable}from {package}.cli.main import main; "
-    if is_program and enable:
-        code += "sys.exit(main(sys.argv[sys.argv.index('--') + 1 :]))"
-        return [
-            blender.app.binary_path,
-            "--background",
-            "--quiet",
-            "--python-exit-code",
-            "1",
-            "--python-expr",
-            code,
-            "--",
-        ]  # type: ignore[union-attr]
-    return [sys.executable, "-P", "-c", code + "sys.exit(main(sys.argv[1:]))"]
+    package = __package__.rpartition(".")[0]
+    program = sys.modules["bpy"].app.binary_path if "bpy" in sys.modules and not sys.modules["bpy"].app.module else ""
+    code = f"import sys; from {package}.cli.main import main; "
+    if not package.startswith("bl_ext."):  # installed with pip
+        return [sys.executable, "-P", "-c", f"{code}sys.exit(main(sys.argv[1:]))"]
+    # Enabled by name, since the preferences may not have been saved since it was installed.
+    code = f"import bpy, addon_utils; addon_utils.enable({package!r}, default_set=True); {code}"
+    code += "sys.exit(main(sys.argv[sys.argv.index('--') + 1 :]))"
+    start = [program, "--background", "--quiet", "--python-exit-code", "1", "--python-expr"]
+    return [*(start if program else [sys.executable, "-P", "-c"]), code, "--"]
 
 
 def say(line: str) -> None:

@@ -97,15 +97,22 @@ class Recipe:
     def stale_since(self, earlier: Recipe) -> Stage:
         """The stages whose result differs from `earlier`'s."""
         stale = Stage(0) if self._likeness == earlier._likeness else Stage.SHAPE | Stage.SKIN
-        for name, value in self._values.items():
-            if value != earlier._values[name]:
-                stale |= _STAGES[name]
+        for name in self.differences(earlier):
+            stale |= _STAGES[name]
         return stale
+
+    def differences(self, other: Recipe) -> list[str]:
+        """The controls, codes and mask that differ."""
+        theirs = other._values
+        return [name for name, value in self._values.items() if value is not theirs[name] and value != theirs[name]]
 
     @property
     def controls(self) -> Mapping[str, Any]:
         """Every control's value, in the order of their declaration."""
-        return {name: self._values[name] for name in CONTROLS} | {"ancestry": self.ancestry}
+        return dict(zip(CONTROLS, self.values_of(CONTROLS), strict=True), ancestry=self.ancestry)
+
+    def values_of(self, names: Iterable[str]) -> tuple[Any, ...]:
+        return tuple(map(self._values.__getitem__, names))
 
     @property
     def following(self) -> frozenset[str]:

@@ -21,6 +21,7 @@ if TYPE_CHECKING:  # it loads OpenCV, which a recipe without a photo does not ne
 
 FORMAT = 3
 MAX_BYTES = 50_000_000  # above a photo layer of the largest size, saved as UTF-16
+_MIX = "<mix>"  # stands in for the ancestry, which keeps to one line
 _PERSON_KEYS = ("controls", "following", *CODE_SIZES, "mask")
 
 
@@ -71,10 +72,12 @@ def load_recipe(path: str | os.PathLike[str]) -> Recipe:
 
 
 def _person(recipe: Recipe, depth: int) -> dict[str, str]:
-    controls = {name: _as_json(value) for name, value in recipe.controls.items()}
+    margin, controls = "\n" + "  " * depth, {**recipe.controls, "ancestry": _MIX}
+    lines = json.dumps(controls, separators=(f",{margin}  ", ": "))[1:-1]
+    lines = lines.replace(f'"{_MIX}"', json.dumps(dict(recipe.ancestry)))
     return {
-        "controls": _object(controls, depth),
-        "following": json.dumps([name for name in CONTROLS if name in recipe.following]),
+        "controls": f"{{{margin}  {lines}{margin}}}",
+        "following": json.dumps([control.name for control in FOLLOWING if control.name in recipe.following]),
         **{name: _code_as_json(getattr(recipe, name)) for name in CODE_SIZES},
         **({"mask": f'"{base64.b64encode(recipe.mask).decode()}"'} if recipe.mask else {}),
     }
@@ -86,11 +89,7 @@ def _object(entries: Mapping[str, str], depth: int) -> str:
     return "{" + ",".join([f'{margin}  "{key}": {text}' for key, text in entries.items()]) + margin + "}"
 
 
-# A head stores its recipe as text on every tick of a slider, so these three are made quick.
-def _as_json(value: Any) -> str:
-    return repr(value) if type(value) in (int, float) else json.dumps(value if type(value) is str else dict(value))
-
-
+# A head stores its recipe as text on every tick of a slider, so these are made quick.
 @functools.lru_cache(maxsize=16)
 def _code_as_json(code: tuple[float, ...]) -> str:
     return json.dumps(code)

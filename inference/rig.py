@@ -35,7 +35,7 @@ def joints(shape: Geometry) -> dict[str, tuple[Floats, Floats]]:
     for bone, ball in BALLS.items():
         centre = ball_centre(shape.parts[ball])
         bones[bone] = centre, centre - (0, 0.025, 0)
-    return {name: (np.float32(head), np.float32(tail)) for name, (head, tail) in bones.items()}
+    return {name: (np.array(head, np.float32), np.array(tail, np.float32)) for name, (head, tail) in bones.items()}
 
 
 def ball_centre(ball: Floats) -> Floats:

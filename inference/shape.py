@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from .weights import weights_file
 AGE_KNOTS = (15.0, 25.0, 45.0, 62.0, 80.0)
 SLIDERS = tuple(control.name for control in FEATURES if control.name != "asymmetry")
 _MOST_ASYMMETRY = 2.5  # times the person's own
+_TOGETHER = 8  # sliders whose offsets are kept as one sum, so that a tick adds up few
 _FURTHEST = 2.0  # standard deviations
 _RIDGE = 1e-5  # square metres of error that a standard deviation of the code is worth
 SHAPE_HEAD_FILE = "shape_head.npz"
@@ -117,14 +119,28 @@ def _beyond_the_model(likeness: Likeness) -> Floats:
 
 
 def _modelled(recipe: Recipe) -> Floats:
-    model, controls = load_shape_model(), recipe.controls
-    values = np.array([controls[name] for name in SLIDERS], np.float32)
-    ends = np.stack([-values, values], 1).clip(0).ravel()
-    offsets = _blend(label_weights(recipe.age, recipe.gender, recipe.ancestry), _label_rows())
-    offsets += _blend(ends, model.sliders)
-    even, uneven = _identity(recipe.shape_code)
-    unevenness = 1 + recipe.asymmetry * (1 if recipe.asymmetry < 0 else _MOST_ASYMMETRY - 1)
-    return even + np.float32(unevenness) * uneven + offsets.reshape(-1, 3)
+    head = _unslid(
+        recipe.shape_code, recipe.age, recipe.gender, tuple(recipe.ancestry.items()), recipe.asymmetry
+    ).copy()
+    values = recipe.values_of(SLIDERS)
+    for first in range(0, len(values), _TOGETHER):
+        if any(own := values[first : first + _TOGETHER]):
+            head += _slid(first, own)
+    return head
+
+
+@functools.lru_cache(maxsize=4)
+def _unslid(code: tuple[float, ...], age: float, gender: float, mix: tuple[Any, ...], asymmetry: float) -> Floats:
+    even, uneven = _identity(code)
+    unevenness = 1 + asymmetry * (1 if asymmetry < 0 else _MOST_ASYMMETRY - 1)
+    labelled = _blend(label_weights(age, gender, dict(mix)), _label_rows())
+    return even + np.float32(unevenness) * uneven + labelled.reshape(-1, 3)
+
+
+@functools.lru_cache(maxsize=32)
+def _slid(first: int, values: tuple[float, ...]) -> Floats:
+    ends = np.maximum(np.outer(values, (-1, 1)), 0).ravel().astype(np.float32)
+    return _blend(ends, load_shape_model().sliders[2 * first :]).reshape(-1, 3)
 
 
 @functools.cache

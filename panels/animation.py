@@ -5,8 +5,8 @@ from typing import Any
 import bpy
 
 from ..inference.expressions.names import MIXES
+from ..operators.base import active_head
 from ..scene.expression import shape_keys_of
-from ..scene.properties import head_of
 from ..scene.status import is_linked
 from .controls import Group, group_panel
 
@@ -16,17 +16,17 @@ class _Mixes(Group):
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        return super().poll(context) and head_of(context.object).data.shape_keys is not None
+        return super().poll(context) and active_head(context).data.shape_keys is not None
 
     def draw(self, context: Any) -> None:
-        _draw_mixes(self.layout, head_of(context.object), self.bl_label)
+        _draw_mixes(self.layout, active_head(context), self.bl_label)
 
 
 class HEADWRIGHT_PT_expression(Group):
     bl_label = "Expression"
 
     def draw(self, context: Any) -> None:
-        layout, head = self.layout, head_of(context.object)
+        layout, head = self.layout, active_head(context)
         rig = head.headwright.parts.get("rig")
         if not shape_keys_of(head):
             layout.operator("headwright.add_controls", icon="ARMATURE_DATA")

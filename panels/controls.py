@@ -65,7 +65,7 @@ class HEADWRIGHT_PT_accessories(Group):
     bl_label = "Accessories"
 
     def draw_controls(self, column: bpy.types.UILayout, head: bpy.types.Object) -> None:
-        super().draw_controls(column, head)
+        Group.draw_controls(self, column, head)
         column.separator()
         column.operator("headwright.add_asset", icon="IMPORT")
 

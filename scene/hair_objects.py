@@ -58,6 +58,14 @@ def evenly(curves: bpy.types.Curves, count: int) -> Floats:
     return start + (at - before).astype(np.float32)[..., None] * (end - start)
 
 
+def thin_out(curves: bpy.types.Curves, step: int) -> None:
+    """Keeps one strand in `step`, and widens it to cover nearly as much."""
+    curves.remove_curves(indices=np.flatnonzero(np.arange(len(curves.curves)) % step).tolist())
+    radius = np.empty(len(curves.points), np.float32)
+    curves.attributes["radius"].data.foreach_get("value", radius)
+    curves.attributes["radius"].data.foreach_set("value", radius * np.float32(0.85 * step))
+
+
 def follow_the_skin(obj: bpy.types.Object) -> None:
     """Through expressions and poses."""
     tree = next((one for one in bpy.data.node_groups if one.get(_KIND) == "on skin" and not one.library), None)

@@ -3,18 +3,24 @@
 import bpy
 
 from .. import register
-from ..inference.asset import Asset, Geometry, Topology
+from ..inference.asset import Asset, Geometry
 from ..inference.errors import HeadwrightError, quoted
-from ..inference.pipeline import generate
+from ..inference.parts import part_topologies
+from ..inference.pipeline import generate, geometry
 from ..inference.recipe import Recipe
+from ..inference.skin import draft_albedo
+from ..inference.skin.network import check_body
+from ..inference.template import load_template
 from ..preferences import preferred_device
-from . import outfit
-from .images import new_maps
+from . import outfit, timer
+from .images import new_drafts, new_maps
+from .map_records import WORKING_SIZE
 from .meshes import new_mesh
 from .part_objects import add_part
 from .relief import RENDER_LEVELS, checked_relief, set_relief
 from .skin_material import new_skin_material
 from .sliders import store_recipe
+from .status import is_editing
 
 
 def add_head(
@@ -37,10 +43,18 @@ def add_head(
     checked_relief(relief)
     register()
     collection = _visible_collection()
-    asset = asset or generate(recipe, resolution, device or preferred_device())
+    device = device or preferred_device()
+    # After a button, the head shows at once; its maps, keys, rig and hair follow as they do after a drag.
+    is_draft = is_editing() and asset is None and resolution == WORKING_SIZE
+    if is_draft:
+        check_body(device)
+        shape, albedo = geometry(recipe), draft_albedo(recipe, device)
+    else:
+        asset = asset or generate(recipe, resolution, device)
+        shape = Geometry(asset.vertices, {name: part.vertices for name, part in asset.parts.items()})
 
-    head = bpy.data.objects.new("Head", new_mesh("Head", asset.vertices, Topology(asset.faces, asset.uv)))
-    maps = new_maps(head.name, asset, recipe)
+    head = bpy.data.objects.new("Head", new_mesh("Head", shape.skin, load_template().topology))
+    maps = new_maps(head.name, asset, recipe) if asset else new_drafts(head.name, albedo, recipe)
     head.data.materials.append(new_skin_material(f"{head.name} Skin", maps))
     subdivision = head.modifiers.new("Subdivision", "SUBSURF")
     subdivision.show_viewport, subdivision.render_levels = False, RENDER_LEVELS["bump"]
@@ -53,11 +67,13 @@ def add_head(
     if scene.unit_settings.system != "NONE":
         head.scale = (1 / scene.unit_settings.scale_length,) * 3
     collection.objects.link(head)
-    for name, part in asset.parts.items():
-        add_part(head, name, part.vertices, part.topology, recipe)
-    shape = Geometry(asset.vertices, {name: part.vertices for name, part in asset.parts.items()})
-    outfit.add_controls(head, shape, recipe)
-    outfit.refresh(head, recipe, shape)
+    for name, topology in part_topologies().items():
+        add_part(head, name, shape.parts[name], topology, recipe)
+    head[outfit.WANTS_CONTROLS] = True
+    if is_draft:
+        timer.finish_soon()
+    else:
+        outfit.refresh(head, recipe, shape)
     bpy.context.view_layer.update()  # so that a script can read matrix_world and dimensions
     return head
 

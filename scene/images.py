@@ -26,6 +26,7 @@ from .sliders import as_text, from_text
 Generated = Callable[[str, int], SkinMaps]  # for a recipe's text and a size
 
 _EDITION = 3  # goes up whenever a release makes other pixels from the same recipe
+_PLAIN = (160, 107, 122, (128, 128, 255))  # albedo, specular, roughness and normal
 _UNSAVED_BYTES = 600_000_000  # two maps of 4096 texels
 _ALPHA_MODES = ("NONE", "CHANNEL_PACKED", "PREMUL")  # all the same to an opaque image, and to EEVEE's shader
 
@@ -40,6 +41,16 @@ def new_maps(label: str, maps: SkinMaps, recipe: Recipe) -> dict[str, bpy.types.
     for name, image in made.items():
         image[RECORD] = {"map": name, "paint": "", "size": len(maps.albedo)}
     write_maps({image: getattr(maps, name) for name, image in made.items()}, recipe)
+    return made
+
+
+def new_drafts(label: str, albedo: Bytes, recipe: Recipe) -> dict[str, bpy.types.Image]:
+    """As `new_maps`, with a draft albedo and plain stand-ins, all of which count as drafts."""
+    colour, specular, roughness, normal = (np.full((1, 1, 3), level, np.uint8) for level in _PLAIN)
+    made = new_maps(label, SkinMaps(colour, specular, roughness, normal, np.full((1, 1), 2**15, np.uint16)), recipe)
+    for image in made.values():
+        image[RECORD].update({"size": WORKING_SIZE, "final": WORKING_SIZE, "draft": True})
+    write_draft(made["albedo"], albedo)
     return made
 
 

@@ -18,6 +18,7 @@ from ..inference.recipe import Recipe
 from ..inference.steps import cores
 from .blend_file import start_empty_file
 from .expression import set_expression
+from .hair_objects import thin_out
 from .head import add_head
 from .lookdev import set_up_lookdev
 from .meshes import own_vertices, read_points
@@ -32,6 +33,7 @@ _PASSES = {
     "depth": "Depth.Z",
     "normal": "Normal.X Normal.Y Normal.Z",
 }
+_FAST_STRANDS = 3  # one in so many is kept
 _FAR = 10.0  # metres
 
 
@@ -89,9 +91,13 @@ def _map_size(size: int) -> int:
 
 
 def _make_fast(scene: bpy.types.Scene, head: bpy.types.Object) -> None:
-    cycles = scene.cycles
+    cycles, parts = scene.cycles, parts_of(head)
+    if "facial_hair" in parts:  # the painted hairs under them look the same at this quality
+        parts["facial_hair"].hide_render = True
+    if "hair" in parts:
+        thin_out(parts["hair"].data, _FAST_STRANDS)
     cycles.diffuse_bounces, cycles.glossy_bounces, cycles.transmission_bounces, cycles.max_bounces = 1, 0, 0, 1
-    cycles.denoising_quality, cycles.denoising_prefilter, cycles.use_adaptive_sampling = "FAST", "NONE", False
+    cycles.denoising_quality, cycles.denoising_prefilter, cycles.use_adaptive_sampling = "FAST", "FAST", False
     for node in (node for material in bpy.data.materials for node in material.node_tree.nodes):
         if node.type == "BSDF_PRINCIPLED":
             next(one for one in node.inputs if one.identifier == "Subsurface Weight").default_value = 0.0
@@ -104,7 +110,8 @@ def _channels(path: str) -> dict[str, Floats]:
     bpy.utils.expose_bundled_modules()
     import OpenImageIO
 
-    file, channels, part = OpenImageIO.ImageInput.open(path), {}, 0
+    file, part = OpenImageIO.ImageInput.open(path), 0
+    channels: dict[str, Floats] = {}
     if file is None:
         raise HeadwrightError("the render wrote no picture; the temporary folder may be full")
     while file.seek_subimage(part, 0):

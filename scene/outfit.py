@@ -14,11 +14,13 @@ from .part_objects import hold_part, parts_of
 from .properties import all_heads, deleted_parts
 
 RIG = "rig"
+WANTS_CONTROLS = "headwright_wants_controls"  # on a new head. One of an earlier release gets them only when asked.
 
 
 def add_controls(head: bpy.types.Object, shape: Geometry, recipe: Recipe) -> None:
     """The shape keys, the wrinkles and the rig, as far as the head lacks them."""
     own = parts_of(head)
+    head.pop(WANTS_CONTROLS, None)
     shape_keys.add_keys(head, {name: obj for name, obj in own.items() if name in shape.parts}, shape, recipe)
     wrinkle_nodes.add_wrinkles(head, recipe.skin_seed)
     if RIG not in own or RIG in deleted_parts(head):
@@ -31,12 +33,16 @@ def add_controls(head: bpy.types.Object, shape: Geometry, recipe: Recipe) -> Non
 def refresh(head: bpy.types.Object, recipe: Recipe, shape: Geometry | None = None) -> bool:
     """False if it has to wait for Object Mode."""
     own = parts_of(head)
+    rig.resume(head, own)
     if not all(obj.mode == "OBJECT" or obj.type == "ARMATURE" for obj in (head, *own.values())):
         return False
     if not has_topology(head.data, load_template().topology):
         return True
-    meshes = {name: obj for name, obj in own.items() if name in part_topologies()}
     shape = shape or geometry(recipe)
+    if WANTS_CONTROLS in head:
+        add_controls(head, shape, recipe)
+        own = parts_of(head)
+    meshes = {name: obj for name, obj in own.items() if name in part_topologies()}
     shape_keys.refresh_keys(head, meshes, shape, recipe)
     if RIG in own:
         rig.place_eyes(own[RIG], shape)
@@ -46,6 +52,13 @@ def refresh(head: bpy.types.Object, recipe: Recipe, shape: Geometry | None = Non
     if worn.dress(head, own, recipe, set(deleted_parts(head))):
         connect(head)
     return True
+
+
+def follow_draft(head: bpy.types.Object, own: dict[str, bpy.types.Object], shape: Geometry | None) -> None:
+    """`shape` is the new one, if that has changed."""
+    worn.follow_draft(own, shape.skin if shape else None)
+    if shape and RIG in own:
+        rig.pause(head, (head, *own.values()), own[RIG])
 
 
 def connect(head: bpy.types.Object) -> None:

@@ -53,7 +53,7 @@ def _turns(
     rig: bpy.types.Object, yaw: np.ndarray, pitch: np.ndarray, roll: np.ndarray
 ) -> dict[tuple[str, int], np.ndarray]:
     """Radians, shared between neck and head. Both bones have X to the side, Y up and Z ahead."""
-    curves = {}
+    curves: dict[tuple[str, int], np.ndarray] = {}
     for name, share in ("neck", 0.35), ("head", 0.65):
         if bone := rig.pose.bones.get(name):
             bone.rotation_mode = "QUATERNION"

@@ -5,13 +5,13 @@ This module loads when the add-on is enabled, so it imports the heavy ones only 
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 import bpy
 from bpy import props
 
-from ..inference.controls import ANCESTRIES, CONTROLS, Control, Kind
+from ..inference.controls import ANCESTRIES, CONTROLS, FEATURES, Control, Kind
 from ..inference.errors import HeadwrightError, unknown_name
 from . import expression
 from .map_records import resolution_of
@@ -133,14 +133,18 @@ def write(settings: HeadwrightSettings, values: Mapping[str, Any]) -> None:
         _quiet.pop()
 
 
-def _moved(settings: HeadwrightSettings, context: Any) -> None:
+def _moved(settings: HeadwrightSettings, feature: str = "") -> None:
     if not _quiet and is_head(settings.id_data):
         try:
             from .sync import follow_drag
 
-            follow_drag(settings.id_data)  # a photo's layer loads more libraries
+            follow_drag(settings.id_data, feature)  # a photo's layer loads more libraries
         except ImportError as error:
             note_failure(settings.id_data, load_failure(error))
+
+
+def _update(feature: str = "") -> Callable[[HeadwrightSettings, Any], None]:
+    return lambda settings, context: _moved(settings, feature)
 
 
 def control_properties(control: Control, **keywords: Any) -> dict[str, Any]:
@@ -175,13 +179,13 @@ def _settings_properties() -> dict[str, Any]:
         "adjusting": props.BoolProperty(description="Whether the photos' landmarks can be dragged", options=set()),
     }
     for control in CONTROLS.values():
-        declared |= control_properties(control, update=_moved)
+        declared |= control_properties(control, update=_update(control.name if control in FEATURES else ""))
     for name, follow in FOLLOWS.items():
         declared[follow] = props.BoolProperty(
             name=f"{CONTROLS[name].label} Follows the Person",
             description="Let age, gender, ancestry and the skin seed decide this. Moving the slider turns that off",
             options=set(),
-            update=_moved,
+            update=_update(),
         )
     for name, lock in LOCKS.items():
         kept = f"{name} seed" if name in ("shape", "skin") else name

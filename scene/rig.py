@@ -5,7 +5,7 @@ two hidden bones, whose poses carry it to the ball's centre and the ball back ag
 """
 
 import contextlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 import bpy
 import numpy as np
@@ -16,6 +16,7 @@ from .meshes import own_mesh
 
 LOOK = "look_at"  # the target's bone, and the rig's property that says how far the eyes follow it
 _LOOK_DISTANCE, _WIDEST_GAZE = 0.35, 0.6  # metres, radians
+_PAUSED = "headwright_paused"  # on a head: the modifiers that a drag has turned off
 _WEIGHT_STEPS = 128
 Bones = Mapping[str, tuple[Floats, Floats, str | None]]  # head, tail and parent
 
@@ -36,9 +37,9 @@ def new_rig(name: str, shape: Geometry) -> bpy.types.Object:
     bones = {bone: (*places[bone], parent) for bone, parent in PARENTS.items() if bone not in BALLS}
 
     def marker(at: Floats, parent: str, size: float = 0.01) -> tuple[Floats, Floats, str]:
-        return at, at + np.float32([0, size, 0]), parent  # along +Y, so that its axes are the head's
+        return at, at + np.array([0, size, 0], np.float32), parent  # along +Y, so that its axes are the head's
 
-    ahead = np.float32([0, -_LOOK_DISTANCE, 0])
+    ahead = np.array([0, -_LOOK_DISTANCE, 0], np.float32)
     bones[LOOK] = marker((places["eye.L"][0] + places["eye.R"][0]) / 2 + ahead, "root", 0.03)
     for eye in BALLS:
         centre = places[eye][0]
@@ -89,6 +90,25 @@ def bind(obj: bpy.types.Object, name: str, rig: bpy.types.Object, earlier: set[b
         obj.modifiers.move(len(obj.modifiers) - 1, 0)
     if own.object != rig:
         own.object = rig
+
+
+def pause(head: bpy.types.Object, meshes: Iterable[bpy.types.Object], rig: bpy.types.Object) -> None:
+    """For a drag. A rig at rest changes nothing, and would still take a fifth of each tick."""
+    if _PAUSED in head or (rig.animation_data and rig.animation_data.action):
+        return
+    moves = (bone.matrix @ bone.bone.matrix_local.inverted() for bone in rig.pose.bones if bone.bone.use_deform)
+    is_at_rest = all(np.allclose(move, np.eye(4), atol=1e-4) for move in moves)
+    own = [(obj, one) for obj in meshes for one in obj.modifiers if one.type == "ARMATURE" and one.object == rig]
+    head[_PAUSED] = {obj.headwright.part or "skin": one.name for obj, one in own if one.show_viewport and is_at_rest}
+    for _, modifier in own if is_at_rest else ():
+        modifier.show_viewport = False
+
+
+def resume(head: bpy.types.Object, parts: Mapping[str, bpy.types.Object]) -> None:
+    if _PAUSED in head:
+        for name, label in head.pop(_PAUSED).items():
+            if (obj := {"skin": head, **parts}.get(name)) and label in obj.modifiers:
+                obj.modifiers[label].show_viewport = True
 
 
 def set_weights(obj: bpy.types.Object, weights: Weights) -> None:

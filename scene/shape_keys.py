@@ -1,5 +1,7 @@
 """The ARKit shape keys on a head's meshes. The skin's values drive the parts'."""
 
+import json
+
 import bpy
 import numpy as np
 
@@ -67,10 +69,11 @@ def is_stale(obj: bpy.types.Object) -> bool:
 
 
 def active_keys(head: bpy.types.Object) -> frozenset[str]:
-    blocks = head.data.shape_keys.key_blocks if head.data.shape_keys else ()
+    if head.data.shape_keys is None:
+        return frozenset()
+    blocks = head.data.shape_keys.key_blocks
     values = np.zeros(len(blocks), np.float32)
-    if len(blocks):
-        blocks.foreach_get("value", values)
+    blocks.foreach_get("value", values)
     return frozenset(blocks[int(number)].name for number in np.flatnonzero(values[1:]) + 1)
 
 
@@ -93,7 +96,7 @@ def drive(curve: bpy.types.FCurve, head: bpy.types.Object, shares: dict[str, flo
     for name in shares:
         variable = curve.driver.variables.new()
         variable.name, target = name, variable.targets[0]
-        target.id, target.data_path = head, f'data.shape_keys.key_blocks["{name}"].value'
+        target.id, target.data_path = head, f"data.shape_keys.key_blocks[{json.dumps(name)}].value"
         target.use_fallback_value = True
     curve.driver.type = "SUM" if set(shares.values()) == {1.0} else "SCRIPTED"
     curve.driver.expression = " + ".join(f"{share} * {name}" for name, share in shares.items())

@@ -11,6 +11,7 @@ from ..inference.controls import Stage
 from ..inference.errors import HeadwrightError
 from ..inference.recipe import Recipe
 from ..inference.skin.network import check_body
+from ..inference.skin.sweep import Sweep
 from ..inference.steps import Progress
 from ..preferences import preferred_device
 from . import images
@@ -22,10 +23,12 @@ from .sliders import from_text
 
 Sizes = Callable[[bpy.types.Image], int]
 
+_sweep = Sweep()
+
 
 def show_draft(head: bpy.types.Object, recipe: Recipe) -> None:
     check_body(preferred_device())  # or the draft would take the place of maps that cannot be made again
-    albedo = skin.draft_albedo(recipe, preferred_device())
+    albedo = _sweep.draft(recipe, functools.partial(skin.draft_albedo, device=preferred_device()))
     for image in _without_paint(_writable([image for image in own_maps(head) if map_name(image) == "albedo"])):
         images.write_draft(image, albedo)
 

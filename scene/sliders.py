@@ -51,6 +51,16 @@ def slider_recipe(head: bpy.types.Object) -> Recipe:
     return _as_slid(head, built_recipe(head))
 
 
+def with_feature(head: bpy.types.Object, name: str) -> Recipe:
+    """The built recipe with one feature slider's value. Reading every slider would take a fifth of its tick."""
+    return built_recipe(head).replace(**{name: round(getattr(head.headwright, name), 5)})
+
+
+def store_feature(head: bpy.types.Object, recipe: Recipe) -> None:
+    """`store_recipe` for what `with_feature` gave."""
+    write(head.headwright, {"recipe_json": as_text(recipe)})
+
+
 def _as_slid(head: bpy.types.Object, built: Recipe) -> Recipe:
     settings = head.headwright
     # A head from an earlier release has no value for a control that came later.

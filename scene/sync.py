@@ -1,6 +1,6 @@
 """Keeping a head's mesh, parts and maps in step with its sliders."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import bpy
 
@@ -14,13 +14,13 @@ from ..inference.rig import BALLS
 from ..inference.skin import checked_resolution
 from ..inference.steps import Progress
 from ..inference.template import load_template
-from . import images, map_records, outfit, skin_sync, timer, worn
+from . import images, map_records, outfit, skin_sync, timer
 from .meshes import has_topology, move_vertices
 from .part_materials import renew_eye, tint_part
 from .part_objects import add_part, parts_of, release_part, show_parts
 from .properties import deleted_parts, require_head
 from .shape_keys import active_keys
-from .sliders import built_recipe, recipe_for_this_model, slider_recipe, store_recipe
+from .sliders import built_recipe, recipe_for_this_model, slider_recipe, store_feature, store_recipe, with_feature
 from .status import check_writable, is_editing, note_failure
 
 
@@ -31,6 +31,12 @@ def apply_recipe(head: bpy.types.Object, recipe: Recipe, draft: bool = False) ->
     """
     if not isinstance(recipe, Recipe):
         raise HeadwrightError(f"a Recipe is needed, not {quoted(recipe)}")
+    _apply(head, recipe, draft, store_recipe)
+
+
+def _apply(
+    head: bpy.types.Object, recipe: Recipe, draft: bool, store: Callable[[bpy.types.Object, Recipe], None]
+) -> None:
     stale = recipe.stale_since(built_recipe(head))
     check_writable(head)
     parts = parts_of(head)
@@ -40,24 +46,31 @@ def apply_recipe(head: bpy.types.Object, recipe: Recipe, draft: bool = False) ->
         skin_sync.show_full(head, recipe, final=not is_editing())
     elif Stage.SKIN in stale:
         skin_sync.show_draft(head, recipe)
+    store(head, recipe)
     _update_objects(head, parts, recipe, stale, draft)
     if draft and stale:
         timer.finish_soon()
 
 
-def apply_sliders(head: bpy.types.Object, draft: bool = False) -> None:
-    """Makes `head` what its sliders say. If it cannot be done, they go back to what the head is."""
+def apply_sliders(head: bpy.types.Object, draft: bool = False, feature: str = "") -> None:
+    """Makes `head` what its sliders say. If it cannot be done, they go back to what the head is.
+
+    `feature` names the slider that has moved, if it is one of the features.
+    """
     try:
-        apply_recipe(head, slider_recipe(head), draft)
+        if feature:
+            _apply(head, with_feature(head, feature), draft, store_feature)
+        else:
+            _apply(head, slider_recipe(head), draft, store_recipe)
     except HeadwrightError:
         store_recipe(head, built_recipe(head))
         raise
 
 
-def follow_drag(head: bpy.types.Object) -> None:
+def follow_drag(head: bpy.types.Object, feature: str = "") -> None:
     """A slider's callback has nobody to raise to, so the panel shows the cause of a failure."""
     try:
-        apply_sliders(head, draft=True)
+        apply_sliders(head, draft=True, feature=feature)
     except HeadwrightError as error:
         note_failure(head, str(error))
 
@@ -90,6 +103,7 @@ def update_to_this_model(head: bpy.types.Object) -> None:
     recipe, parts = recipe_for_this_model(head), parts_of(head)
     _check_topology(head, parts)
     skin_sync.replace_other_models(head, recipe)
+    store_recipe(head, recipe)
     _update_objects(head, parts, recipe, Stage.ALL, draft=False)
 
 
@@ -157,9 +171,8 @@ def _update_objects(
     if Stage.PARTS in stale:
         for name in parts.keys() & {*part_topologies(), "hair", "facial_hair"}:
             tint_part(parts[name], name, recipe)
-    store_recipe(head, recipe)
     note_failure(head, "")
     if not draft:
         _finish_outfit(head, recipe, shape)
     elif stale:
-        worn.follow_draft(parts, shape and shape.skin)
+        outfit.follow_draft(head, parts, shape)

@@ -8,6 +8,7 @@ import functools
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import bpy
 import numpy as np
@@ -115,7 +116,8 @@ def finish_material(finish: Finish) -> bpy.types.Material:
 def _built(
     head: bpy.types.Object, name: str, made: Strands | Accessory, obj: bpy.types.Object | None
 ) -> bpy.types.Object:
-    label, old = f"{head.name} {name.replace('_', ' ').title()}", obj and obj.data
+    label = f"{head.name} {name.replace('_', ' ').title()}"
+    old: Any = obj and obj.data
     if isinstance(made, Strands):
         data = hair_objects.new_curves(label, made)
         data.surface, data.surface_uv_map = head, head.data.uv_layers[0].name if head.data.uv_layers else ""

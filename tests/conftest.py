@@ -1,11 +1,16 @@
 """Fixtures for tests that need Blender. Tests that use none of them run without bpy."""
 
+import os
+
+if "PYTEST_XDIST_WORKER" in os.environ:  # each of the processes has a core, and more threads would only wait
+    os.environ.update(dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1"))
+
 import numpy as np
 import pytest
 
 import headwright
 
-PERSON = {"seed": 7, "age": 40, "gender": "male", "ancestry": "latin_american"}
+PERSON = {"seed": 7, "age": 40, "gender": "male", "ancestry": "latin_american", "hair": "none", "strands": "off"}
 
 
 @pytest.fixture(scope="session")

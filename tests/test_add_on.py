@@ -11,6 +11,7 @@ from blender_helpers import assert_shows, drag, image_of, pixels, run_python, ve
 import headwright
 from headwright import HeadwrightError, panels
 from headwright.inference.controls import CONTROLS, Kind
+from headwright.inference.expressions.names import MIXES
 from headwright.scene.properties import SHARES
 
 
@@ -67,7 +68,9 @@ def test_randomize_keeps_what_is_locked_or_set(head, asset, bpy):
     assert (new.nose_width, new.iris_color) == (0.5, 0.0) and new.skin_code != old.skin_code
     settings.lock_age = settings.lock_ancestry = settings.lock_shape = False
     bpy.ops.headwright.randomize()
-    assert settings.recipe == headwright.Recipe(seed=settings.seed, nose_width=0.5, iris_color="blue")
+    assert settings.recipe == headwright.Recipe(
+        seed=settings.seed, nose_width=0.5, iris_color="blue", hair="none", strands="off"
+    )
 
 
 def test_each_half_is_rerolled_alone(head, asset, bpy):
@@ -121,8 +124,9 @@ def test_the_panels_show_every_control_once(photo_head, bpy):
     head = photo_head
     layout = MagicMock()
     layout.column.return_value = layout.row.return_value = layout
-    context = SimpleNamespace(object=head, window_manager=bpy.context.window_manager)
+    context = SimpleNamespace(object=head, window_manager=bpy.context.window_manager, scene=bpy.context.scene)
     drag(head, "nose_width", 1)
+    layout.grid_flow.return_value = layout
     for panel in panels._CLASSES:
         stand_in = SimpleNamespace(layout=layout, bl_label=panel.bl_label)
         if hasattr(panel, "draw_controls"):
@@ -130,8 +134,12 @@ def test_the_panels_show_every_control_once(photo_head, bpy):
         assert not hasattr(panel, "poll") or panel.poll(context)
         for draw in ("draw", "draw_header_preset"):
             getattr(panel, draw, lambda *_: None)(stand_in, context)
-    shown = [call.args[1] for call in layout.prop.call_args_list]
-    for name in (*SHARES.values(), *(name for name, control in CONTROLS.items() if control.kind is not Kind.MIX)):
+    shown = [call.args[1] for call in layout.prop.call_args_list if getattr(call.args[0], "id_data", None) == head]
+    for name in (
+        *MIXES,
+        *SHARES.values(),
+        *(name for name, control in CONTROLS.items() if control.kind is not Kind.MIX),
+    ):
         assert shown.count(name) == 1, name
 
 

@@ -70,7 +70,7 @@ import bpy, os
 bpy.ops.wm.open_mainfile(filepath=os.path.abspath("moved.blend"))
 assert all(image.packed_file for image in bpy.data.images if image.type == "IMAGE")
 scene = bpy.context.scene
-scene.render.resolution_percentage, scene.cycles.samples = 4, 4
+scene.render.resolution_percentage, scene.cycles.samples = 4, 16
 bpy.ops.render.render(write_still=True)
 """
     result = python("-c", script, cwd=tmp_path)
@@ -121,7 +121,7 @@ def test_controls_edit_a_recipe_even_in_its_own_folder(tmp_path):
         ("generate -o out --set moles", "NAME=VALUE"),
         ("generate -o out --set moles=1 freckles=1", "its own --set"),
         ("generate -o my head", "put quotes"),
-        ("generate -o out --format glb", "choose from blend, none"),
+        ("generate -o out --format stl", "choose from blend, glb"),
         ("generate -o out --format blend,none", "cannot be combined"),
         ("generate -o out --resolution 512", "choose from 1024"),
         ("generate -o out --device metal", "choose from auto"),

@@ -25,7 +25,7 @@ def colours_of(head):
 @pytest.mark.parametrize("linked", [False, True], ids=["Shift+D", "Alt+D"])
 def test_editing_a_copy_leaves_the_original(head, asset, bpy, linked, children):
     copy = duplicate(bpy, head, linked, children)
-    assert len(copy.children) == len(asset.parts), "a copy has eyes before it is edited"
+    assert len(copy.children) == len(["rig", *asset.parts]), "a copy has eyes before it is edited"
     colours = colours_of(head)
     drag(copy, "age", 65)
     assert_shows(head, asset.recipe)
@@ -89,11 +89,11 @@ def test_a_deleted_part_stays_deleted_until_it_is_restored(head, asset, bpy, tmp
     if saved:
         reopen(tmp_path / "head.blend")
         head = bpy.data.objects["Head"]
-        assert len(bpy.data.objects) == len(asset.parts)
+        assert len(bpy.data.objects) == len(["skin", "rig", *asset.parts]) - 1
     head.headwright.jaw_width = 1
-    assert len(bpy.context.scene.objects) == len(asset.parts)
+    assert len(bpy.context.scene.objects) == len(["skin", "rig", *asset.parts]) - 1
     bpy.ops.headwright.restore_parts()
-    assert len(bpy.context.scene.objects) == 1 + len(asset.parts)
+    assert len(bpy.context.scene.objects) == len(["skin", "rig", *asset.parts])
     assert_shows(head, asset.recipe.replace(jaw_width=1))
 
 

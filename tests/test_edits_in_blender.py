@@ -192,7 +192,7 @@ def test_paint_on_an_edited_texture_stays_on_top(bpy, material, tmp_path, saved)
         reopen(tmp_path / "painted.blend")
         material = bpy.context.object.active_material
     slide(material, "facial_hair", 1)
-    assert (shown(material)[443, 68] == (0, 255, 0)).all()
+    assert (shown(material)[399, 62] == (0, 255, 0)).all()
     bpy.ops.headwright.save_texture(filepath=str(tmp_path / "out.png"))
     bpy.ops.headwright.finish_texture()
     assert (shown(material)[700:720, 100:120] == (0, 255, 0)).all()

@@ -4,7 +4,7 @@ import functools
 
 import numpy as np
 import pytest
-from test_parts_fit import GROUPS, MOUTH, every_group, height_above, patch, tree
+from test_parts_fit import GROUPS, MOUTH, height_above, patch, tree
 
 from headwright.inference.expressions.keys import shape_keys
 from headwright.inference.expressions.names import KEYS, MIXES, checked_expression, key_values
@@ -36,6 +36,12 @@ def heads(group):
     ]
 
 
+@pytest.fixture(scope="module", params=GROUPS)
+def group(request):
+    """As a fixture, it has all the tests of one group run before the next group's heads are made."""
+    return request.param
+
+
 def posed(shape, keys, name, pose):
     values, rest = key_values(checked_expression(pose)), shape.skin if name == "skin" else shape.parts[name]
     return 1e3 * (rest + sum(values[key] * offsets for key, offsets in keys.get(name, {}).items() if values[key]))
@@ -48,7 +54,6 @@ def turned_height(shape, keys, side, pose, points):
     return height_above(rest, points @ back[:3] + back[3])
 
 
-@every_group
 def test_no_ball_pokes_through_a_lid_and_no_blink_leaves_a_gap(group):
     for number, (controls, shape, keys) in enumerate(heads(group)):
         side = number % 2
@@ -64,26 +69,29 @@ def test_no_ball_pokes_through_a_lid_and_no_blink_leaves_a_gap(group):
         assert all(shut.ray_cast(point, (0, 1, 0))[0] for point in points.reshape(-1, 3).tolist()), controls
 
 
-@every_group
 def test_no_tooth_pokes_through_the_face(group):
     """Each head takes a fifth of the poses."""
     matrix, faces, loop = patch("mouth", 1)
     outside = faces[loop[faces].min(axis=1) >= 0.5]
     for number, (controls, shape, keys) in enumerate(heads(group)):
+        upper, lower = (bite_tree(shape, keys, {}, names) for names in (MOUTH[0:4:2], MOUTH[1:4:2]))
         for pose in MOUTH_POSES[number % 5 :: 5]:
+            values = key_values(checked_expression(pose))
+            has_moved = any(values[key] for key in keys["teeth_lower"])
             face = tree(matrix @ posed(shape, keys, "skin", pose), outside)
-            assert not face.overlap(bite_tree(shape, keys, pose)), (controls, pose)
+            assert not face.overlap(upper), (controls, pose)
+            assert not face.overlap(bite_tree(shape, keys, pose, MOUTH[1:4:2]) if has_moved else lower), (
+                controls,
+                pose,
+            )
 
 
-def bite_tree(shape, keys, pose):
-    parts = [posed(shape, keys, name, pose) for name in MOUTH[:4]]
+def bite_tree(shape, keys, pose, names):
+    parts = [posed(shape, keys, name, pose) for name in names]
     starts = np.cumsum([0, *map(len, parts)])
-    return tree(
-        np.concatenate(parts), np.concatenate([part_topologies()[n].faces + s for n, s in zip(MOUTH[:4], starts)])
-    )
+    return tree(np.concatenate(parts), np.concatenate([part_topologies()[n].faces + s for n, s in zip(names, starts)]))
 
 
-@every_group
 def test_lips_close_over_an_open_jaw(group):
     matrix, faces, loop = patch("mouth", 2)
     used, lips = np.unique(faces[((loop[faces] > -3) & (loop[faces] < 7.9)).all(axis=1)], return_inverse=True)
@@ -96,8 +104,13 @@ def test_lips_close_over_an_open_jaw(group):
         assert all(surface.ray_cast(point, (0, 1, 0))[0] for point in points.reshape(-1, 3).tolist()), controls
 
 
+@functools.cache
+def one_head():
+    return heads("ages")[0]
+
+
 def test_every_key_moves_the_skin_on_its_own_side():
-    _, shape, keys = heads("ages")[0]
+    _, shape, keys = one_head()
     assert tuple(keys["skin"]) == KEYS and len(KEYS) == 52
     for name, offsets in keys["skin"].items():
         moved = np.linalg.norm(offsets, axis=1)
@@ -116,7 +129,7 @@ def test_every_key_moves_the_skin_on_its_own_side():
     ],
 )
 def test_parts_move_along(pose, part, axis, sign):
-    assert sign * heads("ages")[0][2][part][pose][:, axis].mean() > 0.002
+    assert sign * one_head()[2][part][pose][:, axis].mean() > 0.002
 
 
 @pytest.mark.parametrize(
@@ -124,4 +137,4 @@ def test_parts_move_along(pose, part, axis, sign):
 )
 def test_the_pupil_looks_where_its_key_says(key, axis, sign):
     ball = EYES[key.endswith("Right")]
-    assert sign * heads("ages")[0][2][ball][f"eyeLook{key}"][-2, axis] > 0.004
+    assert sign * one_head()[2][ball][f"eyeLook{key}"][-2, axis] > 0.004

@@ -6,11 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from headwright.inference.controls import COLOURING, FEATURES
-from headwright.inference.parts import PART_NAMES, fit_parts, part_topologies
+from headwright.inference.controls import COLOURING, CONTROLS, FEATURES, Kind
+from headwright.inference.parts import PART_NAMES, fit, fit_parts, part_topologies
 from headwright.inference.parts.colours import part_colours
 from headwright.inference.parts.lashes import PER_STRAND
 from headwright.inference.parts.loops import eye_loops, mouth_loops
+from headwright.inference.pipeline import geometry
 from headwright.inference.recipe import Recipe
 from headwright.inference.shape import skin_vertices
 from headwright.inference.template import load_template
@@ -130,3 +131,14 @@ def test_any_recipe_gives_parts_inside_the_head_and_real_colours(controls):
 def test_the_bundled_patterns_are_what_the_command_paints(name):
     stored = cv2.imdecode(np.fromfile(weights_file(f"parts_{name}.png"), np.uint8), cv2.IMREAD_COLOR)[..., ::-1]
     assert np.abs(stored - np.clip(PAINTERS[name](), 0, 1) * 255).mean() < 0.5
+
+
+def test_the_last_heads_eyes_are_reused_only_where_they_are_the_same():
+    skin = geometry(Recipe(seed=3)).skin
+    for name, control in CONTROLS.items():
+        if control.kind in (Kind.NUMBER, Kind.SEED):
+            fit.fit_parts(skin, Recipe(seed=3))
+            other = Recipe(seed=3).replace(**{name: control.high})
+            reused = fit.fit_parts(skin, other)
+            fit._last_eyes.clear()
+            assert all(np.array_equal(reused.parts[k], v) for k, v in fit.fit_parts(skin, other).parts.items()), name

@@ -53,7 +53,7 @@ def jpeg_declaring(side):
 def test_one_file_gives_back_an_equal_recipe(recipe, tmp_path):
     save_recipe(recipe, tmp_path / "her.json")
     assert load_recipe(tmp_path / "her.json") == recipe
-    assert json.loads((tmp_path / "her.json").read_text())["format"] == 2
+    assert json.loads((tmp_path / "her.json").read_text())["format"] == 3
 
 
 def test_a_value_can_be_edited_by_hand_and_the_layer_deleted():
@@ -65,7 +65,7 @@ def test_a_value_can_be_edited_by_hand_and_the_layer_deleted():
 
 
 def test_what_is_left_out_is_the_photos_and_not_the_seeds():
-    text = json.dumps({"format": 2, "model": MODEL, "controls": {"age": 70, "gender": None}, "photo": PHOTO})
+    text = json.dumps({"format": 3, "model": MODEL, "controls": {"age": 70, "gender": None}, "photo": PHOTO})
     assert from_json(text) == RECIPE.replace(photo_detail=1)
 
 

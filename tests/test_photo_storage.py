@@ -150,7 +150,9 @@ def test_randomize_draws_a_whole_person_and_there_is_a_way_back(photo_head, phot
     settings = photo_head.headwright
     settings.set(nose_width=0.5, moles=1)
     bpy.ops.headwright.randomize()
-    assert settings.recipe.with_likeness(None) == headwright.Recipe(seed=settings.seed, nose_width=0.5, moles=1)
+    assert settings.recipe.with_likeness(None) == headwright.Recipe(
+        seed=settings.seed, nose_width=0.5, moles=1, hair="none", strands="off"
+    )
     bpy.ops.headwright.back_to_photo()
     bpy.ops.headwright.reset_features()
     assert_shows(photo_head, photo_recipe)

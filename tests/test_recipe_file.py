@@ -22,7 +22,7 @@ def with_controls(**controls):
 
 def test_the_file_names_its_format_and_model_and_holds_the_codes():
     document = json.loads(TEXT)
-    assert (document["format"], document["model"]) == (2, MODEL)
+    assert (document["format"], document["model"]) == (3, MODEL)
     assert document["controls"] | {"photo_detail": 1} == RECIPE.controls
     assert document["shape_code"] == list(RECIPE.shape_code) and document["skin_code"] == list(RECIPE.skin_code)
     assert "graying" in document["following"] and "freckles" not in document["following"]
@@ -43,7 +43,7 @@ def test_a_value_edited_by_hand_wins_over_following():
 
 
 def test_a_short_recipe_draws_the_rest():
-    text = json.dumps({"format": 1, "model": MODEL, "controls": {"seed": 3, "Gender": "Female"}})
+    text = json.dumps({"format": 3, "model": MODEL, "controls": {"seed": 3, "Gender": "Female"}})
     assert from_json(text) == Recipe(seed=3, gender=0)
 
 
@@ -62,9 +62,9 @@ DAMAGED = {
     "too large": " " * MAX_BYTES + TEXT,
     "not a Headwright recipe": "[1, 2]",
     'with "format" and "model"': '{"name": "a package"}',
-    "update Headwright": edited(format=3, hair={}),
+    "update Headwright": edited(format=4, hair={}),
     "must be a number, not True": edited(format=True),
-    "must be 1 or 2, not 0": edited(format=0),
+    "must be 1, 2 or 3, not 0": edited(format=0),
     "made with the model 'headwright-9'": edited(model="headwright-9"),
     "'age' is given twice": TEXT.replace('"age"', '"age": 20, "age"'),
     "age is given twice": with_controls(Age=20),

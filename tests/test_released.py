@@ -95,7 +95,11 @@ def test_a_recipe_of_0_1_0_keeps_every_control_and_is_saved_as_this_model_s():
     stored, recipe = json.loads(PLAIN), from_json(PLAIN)
     saved = json.loads(to_json(recipe))
     assert (stored["model"], saved["model"]) == (LAST_MODEL, MODEL)
-    assert stored["controls"].items() <= saved["controls"].items() and stored["following"] == saved["following"]
+    assert (
+        stored["controls"].items() <= saved["controls"].items()
+        and [*stored["following"], "hair_recession"] == saved["following"]
+    )
+    assert (recipe.hair, recipe.strands) == ("none", "off")
     assert from_json(to_json(recipe)) == recipe
 
 

@@ -43,7 +43,7 @@ def gpu(monkeypatch, tmp_path):
         monkeypatch.setattr(providers, "is_offered", lambda device: device == "webgpu")
         monkeypatch.setattr(providers, "is_software", lambda device: software)
         monkeypatch.setattr(
-            providers, "start", lambda m, device: real_start(m, device) if device == "cpu" else start(m)
+            providers, "start", lambda m, device, cores: real_start(m, device) if device == "cpu" else start(m)
         )
 
     return offer

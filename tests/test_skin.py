@@ -11,13 +11,22 @@ from headwright.inference.controls import ANCESTRIES, COLOURING, MAX_SEED
 from headwright.inference.errors import HeadwrightError
 from headwright.inference.hair_color import WHITE_HAIR, hair_albedo
 from headwright.inference.recipe import Recipe
-from headwright.inference.skin import DRAFT_SIZE, draft_albedo, network, skin_maps, tone_lab
+from headwright.inference.skin import DRAFT_SIZE, draft_albedo, network, skin_albedo, skin_maps, tone_lab
 from headwright.inference.skin.atlas import field
 from headwright.inference.skin.noise import mottle
+from headwright.inference.skin.sweep import Sweep
 from headwright.inference.template import load_template
 
 MAN = Recipe(
-    seed=5, age=30, gender="male", ancestry="european", skin_tone=3, undertone=0, hair_color=0.8, hair_redness=0.1
+    hair="none",
+    seed=5,
+    age=30,
+    gender="male",
+    ancestry="european",
+    skin_tone=3,
+    undertone=0,
+    hair_color=0.8,
+    hair_redness=0.1,
 ).replace(facial_hair=0, freckles=0, moles=0, graying=0)
 MAPS = ("albedo", "specular", "roughness", "normal", "displacement")
 # MediaPipe landmarks
@@ -248,3 +257,25 @@ def test_any_recipe_gives_skin(seed, age, gender, ancestry, colouring, code):
     assert draft.shape == (DRAFT_SIZE, DRAFT_SIZE, 3) and draft.dtype == np.uint8
     assert draft.min() > 0 and (draft == 255).mean() <= (0.001 if code else 0)
     assert abs(at(lab(draft), CHEEKS)[0] - tone_lab(recipe.skin_tone, recipe.undertone)[0]) < 12
+
+
+def test_a_drag_makes_few_drafts_and_shows_nearly_the_same():
+    made, sweep = [], Sweep()
+
+    def make(recipe):
+        made.append(recipe.age)
+        return draft_of(recipe)
+
+    for age in [*range(30, 60), *range(60, 25, -1)]:
+        before, shown = len(made), sweep.draft(MAN.replace(age=age), make)
+        assert len(made) - before <= 1
+        if age % 7 == 0:
+            assert np.abs(shown - draft_of(MAN.replace(age=age)).astype(float)).mean() < 0.5
+    assert len(made) < 11
+    another = MAN.replace(age=26, skin_tone=9)
+    assert np.array_equal(sweep.draft(another, make), draft_of(another))
+
+
+def test_the_albedo_alone_is_that_of_all_the_maps():
+    recipe = MAN.replace(redness=1, redness_region="nose")
+    assert np.array_equal(skin_albedo(recipe), skin_maps(recipe).albedo)

@@ -18,7 +18,7 @@ def stage(bpy, head, size=48, samples=4):
     scene = bpy.context.scene
     scene.render.engine, scene.cycles.samples, scene.cycles.use_denoising = "CYCLES", samples, False
     scene.render.resolution_x = scene.render.resolution_y = size
-    head.modifiers[0].render_levels = 0
+    head.modifiers[-1].render_levels = 0
     set_up_lookdev(scene, head)
     return scene
 

@@ -8,12 +8,14 @@ from blender_helpers import assert_shows, drag, image_of, maps_for, pixels, reop
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+import headwright
 from headwright import HeadwrightError, Recipe
 from headwright.inference.controls import CONTROLS, FEATURES, Kind
 from headwright.inference.pipeline import geometry
 from headwright.scene import timer
 from headwright.scene.images import MAP_NAMES
 from headwright.scene.properties import all_heads
+from headwright.scene.status import editing
 
 
 def test_a_new_head_holds_its_recipe_and_every_map(head, asset):
@@ -22,7 +24,10 @@ def test_a_new_head_holds_its_recipe_and_every_map(head, asset):
         made = getattr(asset, name)
         expected = made.reshape(1024, 1024, -1) * (255 / np.iinfo(made.dtype).max)
         assert np.abs(pixels(image_of(head, name)) - expected).max() < 0.01, name
-    assert [(m.type, m.show_viewport, m.show_render) for m in head.modifiers] == [("SUBSURF", False, True)]
+    assert [(m.type, m.show_viewport, m.show_render) for m in head.modifiers] == [
+        ("ARMATURE", True, True),
+        ("SUBSURF", False, True),
+    ]
     assert not head.data.validate()
 
 
@@ -64,10 +69,22 @@ def test_a_drag_shows_a_draft_and_then_the_full_maps(head, asset):
     assert_shows(head, older)
 
 
+def test_after_the_button_a_head_shows_at_once_and_is_whole_when_it_is_saved(bpy, asset, tmp_path):
+    with editing():
+        head = headwright.add_head(asset.recipe.replace(hair="buzz"))
+    assert head.data.shape_keys is None and image_of(head).size[0] < 1024
+    drag(head, "age", 50)
+    reopen(tmp_path / "head.blend")
+    head = bpy.data.objects["Head"]
+    assert_shows(head, asset.recipe.replace(hair="buzz", age=50))
+    assert len(head.data.shape_keys.key_blocks) == 53 and {"rig", "hair"} <= set(head.headwright.parts.keys())
+    assert tuple(image_of(head, "normal").size) == (1024, 1024)
+
+
 def test_with_a_window_a_drag_starts_the_timer(head, monkeypatch):
     app = MagicMock(background=False)
     monkeypatch.setattr(timer, "bpy", MagicMock(app=app))
-    drag(head, "nose_width", 1)
+    drag(head, "nose_width", 0)
     app.timers.register.assert_not_called()
     drag(head, "age", 65)
     app.timers.register.assert_called_once_with(timer._when_rested, first_interval=timer.REST_SECONDS)

@@ -95,7 +95,7 @@ def library(head, bpy, tmp_path):
 
 def test_appending_the_head_alone_brings_its_parts_and_it_can_be_edited(library, asset, bpy):
     bpy.ops.wm.append(**library)
-    assert len(bpy.context.scene.objects) == 1 + len(asset.parts)
+    assert len(bpy.context.scene.objects) == len(["skin", "rig", *asset.parts])
     bpy.data.objects["Head"].headwright.age = 65
     assert_shows(bpy.data.objects["Head"], asset.recipe.replace(age=65))
 
@@ -105,14 +105,14 @@ def test_a_head_loaded_by_a_script_gets_its_parts(library, asset, bpy, tmp_path)
         loaded.objects = ["Head"]
     bpy.context.collection.objects.link(loaded.objects[0])
     bpy.context.view_layer.update()
-    assert len(bpy.context.scene.objects) == 1 + len(asset.parts)
+    assert len(bpy.context.scene.objects) == len(["skin", "rig", *asset.parts])
 
 
 @pytest.mark.parametrize("override", [False, True])
 def test_a_linked_head_renders_and_is_read_only(library, asset, bpy, tmp_path, override):
     bpy.ops.wm.link(**library)
     head = bpy.data.objects["Head"]
-    assert len(bpy.context.scene.objects) == 1 + len(asset.parts)
+    assert len(bpy.context.scene.objects) == len(["skin", "rig", *asset.parts])
     assert_shows(head, asset.recipe)
     if override:
         head = head.override_hierarchy_create(bpy.context.scene, bpy.context.view_layer)

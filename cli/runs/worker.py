@@ -19,13 +19,15 @@ from .jobs import Job, discard, perform
 
 _ANSWER = b"headwright answers "  # Blender prints lines of its own
 _THREAD_VARIABLES = (CORES, "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM")
+# glibc would hand each freed map back to the system, and fault its pages in again for the next head.
+_KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**29)}
 
 
 class Worker:
     """It starts with its first job, and again after it has died."""
 
     def __init__(self, cores: int) -> None:
-        self._environment = os.environ | dict.fromkeys(_THREAD_VARIABLES, str(cores))
+        self._environment = os.environ | dict.fromkeys(_THREAD_VARIABLES, str(cores)) | _KEEP_MEMORY
         self._process: subprocess.Popen[bytes] | None = None
         self._is_closed = False
 

@@ -1,6 +1,7 @@
 """Spectacles: centred on the pupils, clear of brows, lashes and cheeks, on the nose and over the ears. Millimetres."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -108,7 +109,7 @@ def _arm(hinge: Array, face: Array, ear: Array, temple: float, model: _Model) ->
         return face[np.hypot(face[:, 1] - y, face[:, 2] - z) < 9, 0].max(initial=temple - 15) + room, y, z
 
     wide = max(hinge[0] + 5, temple - 3)
-    knots = [hinge, (wide, hinge[1] + 1, hinge[2]), (wide + 1, hinge[1] + 9, hinge[2])]
+    knots: list[Any] = [hinge, (wide, hinge[1] + 1, hinge[2]), (wide + 1, hinge[1] + 9, hinge[2])]
     for share in 0.45, 0.75, 1.0:
         x, *rest = beside(hinge[1] + share * (y - hinge[1]), hinge[2] + share * (z - hinge[2]), 3.0)
         knots.append((max(x, wide + share * (temple + 1 - wide)) if share < 1 else x, *rest))

@@ -78,7 +78,6 @@ def _cap(skull: Skull) -> list[Piece]:
     peak = seam + share[:, None, None] * reach[:, None] * outward
     peak[..., 2] += rise[:, None] * MM - share[:, None] * reach * (0.1 + 0.22 * across**2)
     top = crown[-1, 0]
-    button = tube(
-        top + np.outer([-1, 1.5, 2.8], [0, 0, MM]), np.array([0.0, 1, 0]), *[np.array([13, 12, 8]) * MM] * 2, _TWILL
-    )
+    sizes = np.array([13, 12, 8]) * MM
+    button = tube(top + np.outer([-1, 1.5, 2.8], [0, 0, MM]), np.array([0.0, 1, 0]), sizes, sizes, _TWILL)
     return [lofted(crown, _TWILL), lofted(peak, _TWILL, wrap=False, flip=True), button]

@@ -42,7 +42,9 @@ def eye_keys(skin: MutableMapping[str, Floats], shape: Geometry, recipe: Recipe)
         kind, side = next(((name[: -len(s)], k) for k, s in enumerate(SIDES) if name.endswith(s)), (name, 0))
         if kind == "eyeBlink":
             lids[side] = _shut(lids[side], rest.lids[side], rest.ball)
-            keys[_BALLS[side]][name] = np.zeros_like(shape.parts[_BALLS[side]]) + np.float32([0, _RETREAT * MM, 0])
+            keys[_BALLS[side]][name] = np.zeros_like(shape.parts[_BALLS[side]]) + np.array(
+                [0, _RETREAT * MM, 0], np.float32
+            )
         elif kind in _GAZE:
             keys[_BALLS[side]][name] = _turned(shape.parts[_BALLS[side]], rest, side, *_GAZE[kind])
             lids[side] = _over_the_cornea(lids[side], rest.ball, *_GAZE[kind])
@@ -68,12 +70,12 @@ def _shut(lids: Array, rest: Array, ball: Ball) -> Array:
     drop = (goal[5:9, 2] - margin[5:9, 2]).sum() / (lids[0, 5:9, 2] - margin[5:9, 2]).sum()
     lids = rest + (lids - rest) * drop
     lids += _FOLLOW * (goal - lids[0])
-    for share in 0.25, 0.5, 0.75, 1.0:
+    for share in 0.15, 0.25, 0.5, 0.75, 1.0:
         # On its way there the lid must not cut through the ball. It is pushed straight ahead, so that it stays shut.
         x, y, z = np.moveaxis(rest + share * (lids - rest), -1, 0)
         front = np.interp(np.hypot(x, z) * ball.radius / (ball.radius + 1.0), ball.across[:17], ball.along[:17])
         lacking = np.maximum(y - (front + share * _RETREAT * (share < 1) - CLEARANCE - 0.1), 0) * (front < -3)
-        lids[..., 1] -= np.minimum(lacking / share, 3.0)
+        lids[..., 1] -= np.minimum(lacking / share, 4.5)
     return lids
 
 

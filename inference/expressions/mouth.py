@@ -44,7 +44,7 @@ def mouth_keys(skin: MutableMapping[str, Floats], shape: Geometry) -> dict[str, 
             offsets[loops.inside] = (lining(posed[loops.outside[0]] / MM, bite) - resting) * MM
         else:
             offsets[loops.inside] = 0
-    both = skin["jawOpen"] + skin["mouthClose"] * np.float32([_NARROWING, 1, 1])
+    both = skin["jawOpen"] + skin["mouthClose"] * np.array([_NARROWING, 1, 1], np.float32)
     _clear_of_both_jaws(both, shape.skin, bite, motions["jawOpen"])
     skin["mouthClose"] = both - skin["jawOpen"]
     _shut_over_the_open_jaw(skin["mouthClose"], shape.skin + skin["jawOpen"])
@@ -90,7 +90,7 @@ def _shut_over_the_open_jaw(offsets: Floats, opened: Floats) -> None:
     """`mouthClose` at the same value as `jawOpen` keeps the lips together."""
     loops = mouth_loops()
     lips = (opened + offsets)[loops.outside].astype(float) / MM
-    close_lips(lips, press=0.9)
+    close_lips(lips, press=1.2)
     offsets[loops.outside] = lips * MM - opened[loops.outside]
     offsets[loops.inside] = lining_shares()[0] * offsets[loops.outside[0]]
 

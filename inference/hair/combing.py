@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..asset import Floats
+from ..parts.meshing import MM
 from ..skin.planes import step
 from ..skull import Skull, dot, length, unit
 from .styles import Style
@@ -14,11 +15,13 @@ from .styles import Style
 if TYPE_CHECKING:
     from .scalp import Roots
 
-MM = np.float32(0.001)
-_DOWN = np.float32([0, 0, -1])[:, None]
-_WHORL = unit(np.float32([0.1, 0.62, 0.78])[:, None])
-_BROW = unit(np.float32([0.12, -1.0, 0.1])[:, None])
-TIES = {"tail": unit(np.float32([0, 1, 0.22])[:, None]), "bun": unit(np.float32([0, 0.85, 0.62])[:, None])}
+_DOWN = np.array([0, 0, -1], np.float32)[:, None]
+_WHORL = unit(np.array([0.1, 0.62, 0.78], np.float32)[:, None])
+_BROW = unit(np.array([0.12, -1.0, 0.1], np.float32)[:, None])
+TIES = {
+    "tail": unit(np.array([0, 1, 0.22], np.float32)[:, None]),
+    "bun": unit(np.array([0, 0.85, 0.62], np.float32)[:, None]),
+}
 _STEPS = 14
 _MOST_LIFT = 9 * MM  # a ray that grazes the neck would carry a strand down to the shoulder
 
@@ -34,7 +37,7 @@ def combed(style: Style, roots: Roots, skull: Skull, scale: float, side: int, ra
         lengths *= random.uniform(0.72, 1.1, count).astype(np.float32) * (0.5 + 0.5 * roots.inside)
     along = np.linspace(0, 1, style.points, dtype=np.float32)
     if style.is_coily:
-        heading = unit(roots.normals + ray + np.float32([0, 0.25, 0.2])[:, None])
+        heading = unit(roots.normals + ray + np.array([0, 0.25, 0.2], np.float32)[:, None])
         return roots.points[..., None] + heading[..., None] * np.outer(lengths, along)
     lumps = random.standard_normal((2, count), np.float32).clip(-2, 2)
     lumps = 1 + 0.16 * lumps[0, roots.lock] + 0.17 * lumps[1, roots.clump] * step(ray[2], 1.1, 0.5)
@@ -114,13 +117,13 @@ def _draped(
 
 def _comb(style: Style, ray: Floats, parted: Floats, is_fringe: np.ndarray, side: int) -> Floats:
     """Along the head."""
-    mirrored = np.float32([side, 1, 1])[:, None]
+    mirrored = np.array([side, 1, 1], np.float32)[:, None]
     from_whorl = _along(ray - _WHORL * mirrored, ray)
     if style.comb == "back":
         return unit(_along(ray - _BROW * mirrored, ray) + _along(_DOWN, ray) * step(ray[1], -0.2, 0.6))
     if style.comb == "crown":
         swirl = np.stack([-side * step(ray[1], 0.3, -0.6), 0 * parted, -1.2 * step(ray[2], 0.75, 0.3)])
-        return _along(from_whorl + 0.55 * swirl * np.float32([1, 1, 2])[:, None], ray)
+        return _along(from_whorl + 0.55 * swirl * np.array([1, 1, 2], np.float32)[:, None], ray)
     # Away from the nearest point of the parting, which runs from the forehead to the whorl.
     angle = np.minimum(np.arctan2(ray[1], np.maximum(ray[2], 0.25)), np.float32(0.6))
     aside = _along(
@@ -138,7 +141,9 @@ def _along(vectors: Floats, ray: Floats) -> Floats:
 def _to_the_tie(style: Style, roots: Roots, ray: Floats, layer: Floats, skull: Skull) -> Floats:
     along, tie = np.linspace(0, 1, style.points, dtype=np.float32), TIES[style.tie][..., None]
     # Hair from the forehead goes over the crown, and not by whatever way is shortest.
-    lifted = np.float32([0, 0, 1])[:, None, None] * (step(ray[1], -0.1, -0.8)[:, None] * 2.2 * along * (1 - along))
+    lifted = np.array([0, 0, 1], np.float32)[:, None, None] * (
+        step(ray[1], -0.1, -0.8)[:, None] * 2.2 * along * (1 - along)
+    )
     rays = unit(ray[..., None] * (1 - 0.93 * along) + tie * (0.93 * along) + 0.55 * lifted)
     reach = skull.reach(rays)
     sunk = (length(roots.points - skull.centre[:, None]) - reach[:, 0])[:, None] * step(along, 0.25, 0.0)

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..accessories.hats import pressed_under
 from ..asset import Floats, Ints, Strands
+from ..parts.meshing import MM
 from ..recipe import Recipe
 from ..skin.atlas import looked_up, sample
 from ..skin.hair import scalp_density
@@ -14,7 +15,7 @@ from ..skin.planes import step
 from ..skin.seeds import leaning, stream
 from ..skin.strokes import ground, scatter
 from ..skull import Skull, cross, length, unit
-from .combing import MM, combed, kept_outside
+from .combing import combed, kept_outside
 from .styles import STYLES, Style
 from .ties import tied
 
@@ -90,7 +91,11 @@ def _curled(points: Floats, style: Style, roots: Roots, skull: Skull, random: np
     """Each clump winds about its own middle, and each strand strays a little."""
     count = points.shape[1]
     heading = unit(np.gradient(points, axis=-1))
-    outward = points - skull.centre[:, None, None] if not style.is_coily else np.float32([0.3, 0.8, 0.1])[:, None, None]
+    outward = (
+        points - skull.centre[:, None, None]
+        if not style.is_coily
+        else np.array([0.3, 0.8, 0.1], np.float32)[:, None, None]
+    )
     across = unit(cross(heading, outward))
     up, run = cross(across, heading), np.zeros(points.shape[1:], np.float32)
     run[:, 1:] = length(np.diff(points)).cumsum(-1)

@@ -3,8 +3,9 @@
 import numpy as np
 
 from ..asset import Floats
+from ..parts.meshing import MM
 from ..skull import Skull, cross, unit
-from .combing import MM, TIES
+from .combing import TIES
 from .styles import Style
 
 _STRANDS, _LOCKS = 7000, 40
@@ -19,7 +20,7 @@ def tied(style: Style, skull: Skull, scale: float, points: int, random: np.rando
     def own(spread: float, shared: float) -> Floats:
         return (spread * random.standard_normal(_STRANDS) + shared * random.standard_normal(_LOCKS)[lock])[:, None]
 
-    right, out = np.float32([1, 0, 0])[:, None, None], out[..., None]
+    right, out = np.array([1, 0, 0], np.float32)[:, None, None], out[..., None]
     if style.tie == "bun":
         # Each lock is a stretch of a coil, and the coil is twisted.
         turn = 2 * np.pi * random.random(_LOCKS)[lock, None] + own(0.3, 0) + 4.2 * along

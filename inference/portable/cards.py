@@ -47,7 +47,7 @@ def hair_cards(strands: Floats, centre: Floats, recipe: Recipe, lod: str) -> Car
         size = np.float32((area / count) ** 0.5)
         middle = paths[..., :1] + np.diff(paths) * random.random((count, 1), np.float32) ** 0.4
         way = unit(cross(outward[..., 1:], random.standard_normal((3, count, 1), np.float32))) + 0.45 * outward[..., 1:]
-        paths = middle + way * np.minimum(size, length(np.diff(paths)) + 4 * MM) * np.float32([-0.5, 0.5])
+        paths = middle + way * np.minimum(size, length(np.diff(paths)) + 4 * MM) * np.array([-0.5, 0.5], np.float32)
     heading, run = unit(np.gradient(paths, axis=-1)), length(np.diff(paths)).sum(-1, keepdims=True)
     across = unit(cross(heading, outward) + 0.25 * random.standard_normal((3, count, 1), np.float32) * outward)
     half = np.minimum(area / run.sum(), 1.2 * run + MM) / 2 * np.interp(range(rows), (0, 1, 2), (0.3, 0.8, 1))

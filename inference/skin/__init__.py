@@ -21,7 +21,7 @@ from .surface import fine_relief, ground_of, surface_maps
 from .tone import tone_lab
 from .underlay import underlay
 
-__all__ = ["DRAFT_SIZE", "checked_resolution", "draft_albedo", "painting", "skin_maps", "tone_lab"]
+__all__ = ["DRAFT_SIZE", "checked_resolution", "draft_albedo", "painting", "skin_albedo", "skin_maps", "tone_lab"]
 
 DRAFT_SIZE = 384
 _PAINTED_SIZE = RESOLUTIONS[0]
@@ -47,8 +47,15 @@ def painting(recipe: Recipe, resolution: int, device: str) -> Generator[Progress
 def _painting(recipe: Recipe, resolution: int, device: str) -> Generator[Progress, None, SkinMaps]:
     yield Progress(0.0, "Painting the skin")
     layers = relief_layers = build_layers(recipe, _PAINTED_SIZE, device, draft=False)
-    pictured = generated_relief(recipe, _PAINTED_SIZE, device)
-    if likeness := recipe.likeness_of("skin_seed"):
+    relief, likeness = (
+        functools.partial(generated_relief, recipe, _PAINTED_SIZE, device),
+        recipe.likeness_of("skin_seed"),
+    )
+    if resolution == _PAINTED_SIZE and not likeness:  # a photo's layer is shared by both, and would be made twice
+        pictured, albedo = together([relief, functools.partial(_albedo, recipe, layers, device, draft=False)])
+    else:
+        pictured, albedo = relief(), None
+    if likeness:
         relief_layers, pictured = under_photo(recipe, likeness, layers, pictured, device)
     ground = ground_of(recipe, relief_layers, pictured)
     if resolution > _PAINTED_SIZE:
@@ -56,7 +63,19 @@ def _painting(recipe: Recipe, resolution: int, device: str) -> Generator[Progres
             yield from refining(recipe, underlay(recipe, layers, relief_layers, ground, device), resolution, device)
         )
     surface = surface_maps(ground, fine_relief(recipe, relief_layers), np.add(*relief_layers.hair_depths()), resolution)
-    return SkinMaps(_albedo(recipe, layers, device, draft=False), *surface)
+    return SkinMaps(_albedo(recipe, layers, device, draft=False) if albedo is None else albedo, *surface)
+
+
+def skin_albedo(recipe: Recipe, device: str = "auto") -> Bytes:
+    """The albedo of `skin_maps` at 1024 texels, without the work for the other four."""
+
+    def whole(one: Recipe) -> Bytes:
+        return _albedo(one, build_layers(one, _PAINTED_SIZE, device, draft=False), device, draft=False)
+
+    rest, held = split_by_region(recipe)
+    albedo = whole(rest)
+    lay_patches([albedo], [Patch.of([whole(one)], region, recipe.mask) for region, one in held.items()])
+    return albedo
 
 
 def checked_resolution(resolution: object) -> int:

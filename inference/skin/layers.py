@@ -1,12 +1,15 @@
 """What the albedo and the other maps are both made from."""
 
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 import cv2
 import numpy as np
 
 from ..asset import Floats
 from ..recipe import Recipe
+from ..steps import together
 from .atlas import face_window
 from .brow_shape import brow_shape
 from .brows import brow_hair, brow_window
@@ -44,19 +47,22 @@ class Layers:
 
 
 def build_layers(recipe: Recipe, size: int, device: str, draft: bool) -> Layers:
-    broad_size = size // 2 if draft else size // 4
     brow = brow_shape(recipe)
-    tint = np.stack([remapped(cv2.exp(pattern), size) for pattern in complexion(recipe)])
-    return Layers(
-        size,
-        broad_size,
-        generated_face(recipe, brow, size, device, draft),
-        tint * np.exp(stepped(recipe, size), dtype=np.float32),
-        tint * _dye(recipe.brow_darkness, size),
-        wrinkles(recipe, size, draft),
-        brow_hair(recipe, brow, size),
-        beard_hair(recipe, size) if recipe.facial_hair > 0 else None,
-    )
+
+    def drawn() -> tuple[Any, ...]:
+        tint = np.stack([remapped(cv2.exp(pattern), size) for pattern in complexion(recipe)])
+        return (
+            tint * np.exp(stepped(recipe, size), dtype=np.float32),
+            tint * _dye(recipe.brow_darkness, size),
+            wrinkles(recipe, size, draft),
+            brow_hair(recipe, brow, size),
+            beard_hair(recipe, size) if recipe.facial_hair > 0 else None,
+        )
+
+    # A network leaves a core idle between its layers, which the drawing can use.
+    jobs: list[Any] = [partial(generated_face, recipe, brow, size, device, draft), drawn]
+    face, rest = [job() for job in jobs] if draft else together(jobs)
+    return Layers(size, size // 2 if draft else size // 4, face, *rest)
 
 
 def _dye(darkness: float, size: int) -> Floats | np.float32:

@@ -88,7 +88,7 @@ def pictured_hair(recipe: Recipe) -> Floats:
     if not (likeness := recipe.likeness_of("skin_seed")):
         return np.ones((2, 2), np.float32)
     photo = _retouched(recipe, likeness, _DRAFT, "auto", True)
-    return 1 - np.float32(recipe.photo_detail) * photo.seen * step(photo.hair, 0.6, 0.1)
+    return np.float32(1) - np.float32(recipe.photo_detail) * photo.seen * step(photo.hair, 0.6, 0.1)
 
 
 def under_photo(

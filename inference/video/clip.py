@@ -12,22 +12,27 @@ from ..asset import Bytes, Floats
 from ..errors import HeadwrightError
 from ..photo.faces import MIN_FACE, NoFace, SeveralFaces, face_size, find_face
 from ..photo.landmarks import Region, detect_faces, find_landmarks, landmarks_in, region_around, whole
+from ..photo.occlusion import in_crop, skin_mask
 from ..photo.sighting import landmark_twins, with_lids
 from ..photo.types import Photo
 from ..steps import Progress
+from .brows import brow_patch
+from .units import onto_the_head
 
 MAX_FRAMES = 36_000  # ten minutes at 60 a second
 _SURE = 2.0  # the landmark network's logit
+_MASK_EVERY = 6  # frames
 _SEARCH_EVERY = 0.5  # seconds between thorough searches, until the face has first been found
 
 
 @dataclass(frozen=True)
 class Track:
     rate: float  # frames a second
-    count: int  # of all the clip's frames
     numbers: np.ndarray  # (n,) of those that show the face, from 0
     seconds: np.ndarray  # (n,) from the clip's start
     landmarks: Floats  # (n, 468, 3) pixels
+    hidden: np.ndarray  # (n,) the share of the features that a hand, hair or the like covers
+    brows: Bytes  # (n, h, w) what `brow_patch` gives
 
 
 def frames_of(path: Path) -> Iterator[tuple[cv2.VideoCapture, np.ndarray]]:
@@ -52,7 +57,8 @@ def frames_of(path: Path) -> Iterator[tuple[cv2.VideoCapture, np.ndarray]]:
 
 def tracking(path: Path, face: int | None, device: str) -> Generator[Progress, None, Track]:
     found: dict[int, Floats] = {}
-    times, last, searched = [], None, -np.inf
+    hidden: dict[int, float] = {}
+    times, brows, last, searched = [], [], None, -np.inf
     for number, (capture, frame) in enumerate(frames_of(path)):
         if not number % 8:
             yield Progress(min(number / max(capture.get(cv2.CAP_PROP_FRAME_COUNT), 1), 1), "Following the face")
@@ -60,13 +66,18 @@ def tracking(path: Path, face: int | None, device: str) -> Generator[Progress, N
         times.append(capture.get(cv2.CAP_PROP_POS_MSEC) / 1000)
         if last is None and number - searched >= _SEARCH_EVERY * rate:
             searched, last = number, _first(Photo(path.name, pixels, None), face, device)
-        if last is not None and (landmarks := _followed(pixels, last, device)) is not None:
+        if last is not None and (landmarks := followed(pixels, last, device)) is not None:
             found[number], last = landmarks, region_around(landmarks)
+            brows.append(brow_patch(pixels, *onto_the_head(landmarks)))
+            if len(found) % _MASK_EVERY == 1:
+                hidden[number] = _hidden(pixels, landmarks, device)
     if not found:
         raise NoFace(f"no face of at least {MIN_FACE} pixels was found in {path.name!r}")
     rate, seconds = rate if 0 < rate < 1000 else 30.0, np.array(times) - times[0]
     seconds = seconds if (np.diff(seconds) > 0).all() else np.arange(len(times)) / rate
-    return Track(rate, len(times), np.array(list(found)), seconds[list(found)], np.array(list(found.values())))
+    numbers, landmarks = np.array(list(found)), np.array(list(found.values()))
+    covered = np.interp(numbers, list(hidden), list(hidden.values()))
+    return Track(rate, numbers, seconds[numbers], landmarks, covered, np.array(brows))
 
 
 def face_number(photo: Photo, landmarks: Floats, device: str) -> int | None:
@@ -77,6 +88,12 @@ def face_number(photo: Photo, landmarks: Floats, device: str) -> int | None:
         middles = several.boxes.reshape(-1, 2, 2).mean(1)
         return 1 + int(np.linalg.norm(middles - landmarks[:, :2].mean(0), axis=1).argmin())
     return None
+
+
+def _hidden(pixels: Bytes, landmarks: Floats, device: str) -> float:
+    mask = skin_mask(pixels, landmarks, device)
+    x, y = in_crop(landmarks, mask.region, len(mask.probability)).astype(int).clip(0, len(mask.probability) - 1).T
+    return float(1 - mask.probability[y, x].mean())
 
 
 def _first(photo: Photo, face: int | None, device: str) -> Region | None:
@@ -90,7 +107,7 @@ def _first(photo: Photo, face: int | None, device: str) -> Region | None:
         raise
 
 
-def _followed(pixels: Bytes, last: Region, device: str) -> Floats | None:
+def followed(pixels: Bytes, last: Region, device: str) -> Floats | None:
     """After a cut or a hidden moment, the face that is nearest to where it was."""
     landmarks, logit = landmarks_in(pixels, last, device)
     if logit < _SURE:

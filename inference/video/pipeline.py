@@ -47,7 +47,7 @@ def from_video(clip: str | os.PathLike[str], *, face: int | None = None, device:
 
 def fit_video(path: Path, face: int | None, device: str) -> Generator[Progress, None, VideoHead]:
     track = yield from part_of(tracking(path, face, device), 0, 3)
-    reading = reading_of(track.landmarks)
+    reading = reading_of(track)
     choice = chosen(reading)
     wanted = {int(track.numbers[place]): place for place in (*choice.typical, *choice.for_the_head)}
     frames = zip(range(max(wanted) + 1), frames_of(path))

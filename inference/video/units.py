@@ -2,6 +2,7 @@
 
 import functools
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,10 +15,16 @@ from ..photo.fit_habits import circumstances, load_habits
 from ..photo.fit_model import on_landmarks
 from ..photo.geometry import Array, similarity
 from ..template import load_template
+from ..weights import weights_file
+from .brows import WATCHED, brow_moves
 
-_NOISE = np.array([0.001, 0.004, 0.001])  # metres: across, in depth, and up
-_SHARED_NOISE = 3.0  # neighbours err together, so a landmark tells less than its own noise says
-_SPARSE = 2.0  # the cost of a whole unit, in nats
+if TYPE_CHECKING:
+    from .clip import Track
+
+RESPONSES_FILE = "video_units.npz"  # how the networks' landmarks answer each unit, and how they err together
+_NOISE = np.array([0.001, 0.003, 0.001])  # metres of each landmark's own: across, in depth, and up
+_FLOW_NOISE = 0.001
+_SPARSE = 1.0  # the cost of a whole unit, in nats
 _FRONTAL, _LEVEL = np.radians(12), np.radians(20)
 _AT_REST = 0.04  # the share of the frames that the neutral face is averaged over
 _SHUT = 0.3  # of its open height, the least at which the eye network sees an eye
@@ -34,18 +41,18 @@ class Reading:
     rest: Array  # (frames,) how far from neutral and frontal; the lowest is the neutral frame
 
 
-def reading_of(landmarks: Floats) -> Reading:
-    """From landmarks (frames, 468, 3) in pixels."""
-    faces, turns = _upright(landmarks)
+def reading_of(track: "Track") -> Reading:
+    faces, turns = upright(track.landmarks)
     eyes = np.stack([_aspect_ratio(faces[:, list(outline)]) for outline in ids.EYE_OUTLINES], 1)
     mouth = _aspect_ratio(faces[:, list(_MOUTH)])
     # At first nobody knows the person's own face, so whatever a difference of identity could explain is set aside.
-    guess = _amounts(faces - _mean_face(), with_identity=True)
+    guess = _amounts(_of_landmarks(faces - _mean_face(), with_identity=True))
     open_eyes = np.percentile(eyes.mean(1), 70)
     rest = guess.sum(1) / max(float(guess.sum(1).std()), 0.1) + 8 * np.abs(1 - eyes.min(1) / open_eyes) + 25 * mouth
-    rest += (np.abs(turns[:, 0]) / _FRONTAL) ** 2 + (np.abs(turns[:, 1:]).max(1) / _LEVEL) ** 2
+    rest += (np.abs(turns[:, 0]) / _FRONTAL) ** 2 + (np.abs(turns[:, 1:]).max(1) / _LEVEL) ** 2 + 60 * track.hidden
     calm = np.argsort(rest, kind="stable")[: max(1, round(_AT_REST * len(rest)))]
-    units = _amounts(faces - faces[calm].mean(0), with_identity=False)
+    moves = brow_moves(track.brows, int(calm[0]))
+    units = _amounts(_of_landmarks(faces - faces[calm].mean(0), False), _of_brows(moves - moves[calm].mean(0)))
     blinks = ((0.92 - eyes / eyes[calm].mean(0)) / (0.92 - _SHUT)).clip(0, 1)
     squint = units[:, ACTION_UNITS.index("au7")]
     units[:, ACTION_UNITS.index("au43")], units[:, ACTION_UNITS.index("au7")] = (
@@ -55,15 +62,20 @@ def reading_of(landmarks: Floats) -> Reading:
     return Reading(units, turns, eyes, mouth, blinks, rest)
 
 
-def _upright(landmarks: Floats) -> tuple[Array, Array]:
+def onto_the_head(landmarks: Floats) -> tuple[Array, Array]:
+    """The matrix and the shift that take (x, depth, -y) in pixels to the mean head."""
+    return similarity(landmarks[_steady()][:, [0, 2, 1]] * [1, 1, -1], _mean_face()[_steady()])
+
+
+def upright(landmarks: Floats) -> tuple[Array, Array]:
     """Each frame's landmarks on the mean head, in metres, less the error that its pose gives; and that pose."""
     faces, turns, bias = np.empty(landmarks.shape, np.float32), np.empty((len(landmarks), 3)), load_habits().bias
-    for number, points in enumerate(landmarks[..., [0, 2, 1]] * [1, 1, -1]):
-        linear, shift = similarity(points[_steady()], _mean_face()[_steady()])
+    for number, points in enumerate(landmarks):
+        linear, shift = onto_the_head(points)
         left, back, _ = linear.T / np.linalg.norm(linear[0])
         turns[number] = np.arctan2(-back[0], back[1]), np.arcsin(-back[2]), np.arcsin(-left[2])
         error = bias @ (circumstances(turns[number, 0], -turns[number, 1]) - circumstances(0, 0))
-        faces[number] = points @ linear + shift - error
+        faces[number] = points[:, [0, 2, 1]] * [1, 1, -1] @ linear + shift - error
     return faces, turns
 
 
@@ -75,10 +87,33 @@ def _aspect_ratio(outlines: Array) -> Array:
     return heights / np.linalg.norm(outlines[:, 0] - outlines[:, half], axis=1)
 
 
-def _amounts(offsets: Array, with_identity: bool) -> Array:
+def _of_landmarks(offsets: Array, with_identity: bool) -> tuple[Array, Array]:
+    """The normal equations: each frame's pull on the units, and their matrix."""
+    measure, gram = _landmark_model(with_identity)
+    return offsets.reshape(len(offsets), -1) @ measure, gram
+
+
+def _of_brows(moves: Array) -> tuple[Array, Array]:
+    keys = load_units()
+    units = np.stack([sum(share * keys[key] for key, share in MIXES[name].keys.items()) for name in ACTION_UNITS], -1)
+    face = _mean_face()[WATCHED] - _mean_face()[WATCHED].mean(0)
+    # What is left of the pose moves each point by its place on the head.
+    drift = np.dstack([np.c_[0.02 * face, np.full(len(face), 0.01)][:, None] * axis[:, None] for axis in np.eye(2)])
+    measure, gram = _weighed(on_landmarks(units)[WATCHED, ::2], drift, np.full((len(face), 2), _FLOW_NOISE))
+    return moves.reshape(len(moves), -1) @ measure, gram
+
+
+def _weighed(units: Array, nuisance: Array, noise: Array) -> tuple[Array, Array]:
+    """For modes (points, axes, n): what takes measurements to a pull, and the matrix, with the nuisance set aside."""
+    wanted, other = ((modes / noise[..., None]).reshape(noise.size, -1) for modes in (units, nuisance))
+    own = wanted - other @ np.linalg.solve(other.T @ other + np.eye(other.shape[1]), other.T @ wanted)
+    return own / noise.reshape(-1, 1), own.T @ wanted
+
+
+def _amounts(*evidence: tuple[Array, Array]) -> Array:
     """Least squares from 0 to 1, by coordinate descent on all frames at once."""
-    measure, gram = _solver(with_identity)
-    pull, amounts = offsets.reshape(len(offsets), -1) @ measure - _SPARSE, np.zeros((len(offsets), len(gram)))
+    pull, gram = (np.sum(terms, 0) for terms in zip(*evidence))
+    pull, gram, amounts = pull - _SPARSE, gram + 2 * np.eye(len(gram)), np.zeros_like(pull)
     for _ in range(80):
         for k, row in enumerate(gram):
             amounts[:, k] = (amounts[:, k] + (pull[:, k] - amounts @ row) / row[k]).clip(0, 1)
@@ -86,21 +121,16 @@ def _amounts(offsets: Array, with_identity: bool) -> Array:
 
 
 @functools.cache
-def _solver(with_identity: bool) -> tuple[Array, Array]:
-    keys, face = load_units(), _mean_face() - _mean_face().mean(0)
-    units = np.stack([sum(share * keys[key] for key, share in MIXES[name].keys.items()) for name in ACTION_UNITS], -1)
-    noise = np.tile(_SHARED_NOISE * _NOISE, (len(face), 1))
+def _landmark_model(with_identity: bool) -> tuple[Array, Array]:
+    with np.load(weights_file(RESPONSES_FILE)) as stored:
+        units, errors = (stored[name].astype(np.float32) for name in ("units", "errors"))
+    face = _mean_face() - _mean_face().mean(0)
+    noise = np.tile(_NOISE, (len(face), 1))
     noise[list(ids.OUTLINE)] *= 2.5  # it slides as the head turns
     noise[np.r_[np.ravel(ids.EYE_OUTLINES), np.ravel(ids.UPPER_LIP[::3]), np.ravel(ids.LOWER_LIP[::3])]] /= 2
     rigid = [face, *(np.cross(axis, face) for axis in np.eye(3)), *(0.1 * axis + 0 * face for axis in np.eye(3))]
-    nuisance = [0.1 * np.stack(rigid, -1), load_habits().shared[2] * (1.0 if with_identity else 0.5)]
-    whitened = [
-        (modes / noise[..., None]).reshape(noise.size, -1)
-        for modes in (on_landmarks(units), np.concatenate(nuisance + [landmark_modes()[0]] * with_identity, -1))
-    ]
-    wanted, other = whitened
-    own = wanted - other @ np.linalg.solve(other.T @ other + np.eye(other.shape[1]), other.T @ wanted)
-    return own / noise.reshape(-1, 1), own.T @ wanted + 2 * np.eye(len(ACTION_UNITS))
+    nuisance = [0.1 * np.stack(rigid, -1), errors, *[load_habits().shared[2], landmark_modes()[0]] * with_identity]
+    return _weighed(units, np.dstack(nuisance), noise)
 
 
 @functools.cache

@@ -20,16 +20,16 @@ def look_of(material: bpy.types.Material | None) -> Look:
     surface = next((one for one in nodes if one.type == "BSDF_PRINCIPLED"), None)
     if material is None or surface is None:
         return Look("Plain", tuple(material.diffuse_color) if material else (0.8, 0.8, 0.8, 1.0), 0.5)
-    colour, alpha, *numbers = (
+    colour, alpha, roughness, specular, metallic = (
         socket_of(surface.inputs, name).default_value
         for name in ("Base Color", "Alpha", "Roughness", "Specular IOR Level", "Metallic")
     )
     name, texture = material.name.removeprefix("Headwright "), base_colour_node(material)
     if texture is None or not texture.image.size[0]:
-        return Look(name, (*colour[:3], alpha), *numbers)
+        return Look(name, (*colour[:3], alpha), roughness, specular, metallic)
     pixels = pixels_of(texture.image)
     is_cut_out = socket_of(surface.inputs, "Alpha").is_linked and bool((pixels[..., 3] < 128).any())
-    return Look(name, pixels if is_cut_out else pixels[..., :3], *numbers, is_cut_out=is_cut_out)
+    return Look(name, pixels if is_cut_out else pixels[..., :3], roughness, specular, metallic, is_cut_out=is_cut_out)
 
 
 def pixels_of(image: bpy.types.Image) -> Bytes:

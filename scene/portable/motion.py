@@ -48,7 +48,7 @@ def play_on(motion: Motion, face: bpy.types.Object, armature: bpy.types.Object, 
     values = {(keys.key_blocks[name].path_from_id("value"), 0): own for name, own in motion.keys.items()}
     for name, own in motion.keys.items():
         keys.key_blocks[name].value = own[0]
-    curves = {}
+    curves: dict[tuple[str, int], np.ndarray] = {}
     for name, moves in motion.moves.items() if posed or not is_still else ():
         bone = armature.pose.bones[name]
         rest, above = bone.bone.matrix_local, motion.moves.get(PARENTS[name] or "", [Matrix()] * len(moves))

@@ -29,7 +29,8 @@ _POINTS = 32  # along each strand
 
 def pieces_of(head: bpy.types.Object, recipe: Recipe, maps: SkinMaps, lod: str) -> dict[str, Piece]:
     """By the name of their object. "Face" holds all that has shape keys."""
-    back, face, others = np.linalg.inv(applied_transform(head.data)), [], {}
+    back, others = np.linalg.inv(applied_transform(head.data)), {}
+    face: list[Piece] = []
     for name, obj in {"skin": head, **parts_of(head)}.items():
         ratio = _LOW.get(name.split("_")[0], 1.0) if lod == "low" else 1.0
         if obj != head and (obj.hide_render or not obj.users_collection or not ratio):

@@ -62,7 +62,8 @@ def exported(
     head: bpy.types.Object, maps: SkinMaps, stem: str, kinds: Sequence[str], lod: str, animation: bool = True
 ) -> dict[str, bytes]:
     """Each file's content, by its name."""
-    recipe, files = built_recipe(head), {}
+    recipe = built_recipe(head)
+    files: dict[str, bytes] = {}
     if head.data.is_editmode:
         raise HeadwrightError(f"switch to Object Mode to export {head.name!r}")
     shape = geometry(recipe)

@@ -88,7 +88,10 @@ def main() -> None:
                 head = dressed_scan(options.data / "scans/perry_smith")
                 spots = {view: np.array(place) for view, (_, _, place) in VIEWS.items()}
             else:
-                head, spots = add_head(Recipe(**HEADS[name]), resolution=4096), spots_of(Recipe(**HEADS[name]))
+                head, spots = (
+                    add_head(Recipe(**HEADS[name], hair="none"), resolution=4096),
+                    spots_of(Recipe(**HEADS[name])),
+                )
             for view in missing:
                 shoot(head, view, spots[view], views[view], options.width, options.samples)
     pictures = [read_rgb(file) for views in files.values() for file in views.values()]

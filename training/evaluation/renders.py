@@ -18,15 +18,19 @@ from ...scene.render import render
 from ..photos import read_rgb
 from ..sources import cached
 
+SHAVED = {"hair": "none", "strands": "off"}  # so that shape and skin are judged, and not the hairstyle
 
-def render_all(recipes: Sequence[Recipe], folder: Path, size: int, samples: int, yaw: float = 0) -> list[Bytes]:
+
+def render_all(
+    recipes: Sequence[Recipe], folder: Path, size: int, samples: int, yaw: float = 0, shaved: bool = True
+) -> list[Bytes]:
     """An RGB portrait of each recipe. Those already in `folder` are kept, so a run can go on after a stop."""
     folder.mkdir(parents=True, exist_ok=True)
     pictures = []
     for i, recipe in enumerate(tqdm(recipes, folder.name, disable=None)):
         path = render_file(folder, i)
         if not path.exists():
-            head = add_head(recipe)
+            head = add_head(recipe.replace(**SHAVED) if shaved else recipe)
             render(head, path, size=size, samples=samples, yaw=yaw)
             bpy.data.batch_remove([head, *head.children])
             bpy.data.orphans_purge(do_recursive=True)

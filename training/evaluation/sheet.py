@@ -32,8 +32,8 @@ def main() -> None:
     parser.add_argument("-o", "--output", type=Path, required=True)
     options = parser.parse_args()
     for view in options.views:
-        recipes, margin = sheet_recipes(options.first_seed), options.size // 10
-        pictures = render_all(recipes, options.output / view, options.size, options.samples, _VIEWS[view])
+        recipes, margin = sheet_recipes(options.first_seed), options.size // 16
+        pictures = render_all(recipes, options.output / view, options.size, options.samples, _VIEWS[view], shaved=False)
         write_grid(
             options.output / f"{view}.jpg", [picture[:, margin:-margin] for picture in pictures], len(ANCESTRIES)
         )
