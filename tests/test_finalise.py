@@ -124,7 +124,7 @@ def test_a_4k_file_is_small_and_its_saved_maps_are_lossless(bpy, tmp_path):
     busiest = {"age": 80, "facial_hair": 1, "freckles": 1, "skin_tone": 1, "pore_strength": 2, "wrinkle_depth": 2}
     asset = headwright.generate(headwright.Recipe(seed=12, gender=1, **busiest), 4096)
     head = bpy.context.view_layer.objects.active = headwright.add_head(asset.recipe, asset=asset)
-    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "head.blend"), compress=False)
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "head.blend"), compress=True)  # as the command line does
     assert (tmp_path / "head.blend").stat().st_size < 60e6
     for name, most in ("albedo", 1), ("normal", 2), ("displacement", 20):
         stored = packing.unpacked(image_of(head, name).packed_file.data)

@@ -41,9 +41,10 @@ def combed(style: Style, roots: Roots, skull: Skull, scale: float, side: int, ra
         return roots.points[..., None] + heading[..., None] * np.outer(lengths, along)
     lumps = random.standard_normal((2, count), np.float32).clip(-2, 2)
     lumps = 1 + 0.16 * lumps[0, roots.lock] + 0.17 * lumps[1, roots.clump] * step(ray[2], 1.1, 0.5)
-    layer = style.volume * MM * lumps * random.uniform(0.45, 1.0, count).astype(np.float32)
+    layer = style.volume * MM * lumps * random.uniform(0.4, 1.0, count).astype(np.float32)[roots.wisp]
     if style.comb == "tied":
-        return _to_the_tie(style, roots, ray, layer * (0.3 + 0.7 * roots.inside), skull)
+        points = _to_the_tie(style, roots, ray, layer * (0.3 + 0.7 * roots.inside), skull)
+        return _with_tendrils(points, roots, ray, random)
     layer *= (0.3 + 0.7 * step(ray[2], -0.4, 0.8)) * np.minimum(lengths / np.float32(style.top * MM), 1) ** 0.6
     is_fringe = style.fringe & (ray[1] < -0.42) & (np.abs(ray[0]) < 1.15 * (-ray[1] - 0.33))
     points = _draped(style, roots, ray, lengths, layer, is_fringe, side, skull)
@@ -144,11 +145,22 @@ def _to_the_tie(style: Style, roots: Roots, ray: Floats, layer: Floats, skull: S
     lifted = np.array([0, 0, 1], np.float32)[:, None, None] * (
         step(ray[1], -0.1, -0.8)[:, None] * 2.2 * along * (1 - along)
     )
-    rays = unit(ray[..., None] * (1 - 0.93 * along) + tie * (0.93 * along) + 0.55 * lifted)
+    rays = unit(ray[..., None] * (1 - 0.93 * along) + tie * (0.93 * along) + 0.3 * lifted)
     reach = skull.reach(rays)
     sunk = (length(roots.points - skull.centre[:, None]) - reach[:, 0])[:, None] * step(along, 0.25, 0.0)
     height = layer[:, None] * step(along, -0.02, 0.38) ** 0.7 * (along > 0) + 5 * MM * along**6
     return skull.centre[:, None, None] + rays * (reach + sunk + height)
+
+
+def _with_tendrils(points: Floats, roots: Roots, ray: Floats, random: np.random.Generator) -> Floats:
+    """At the temples, a few wisps are too short for the tie, and hang."""
+    chance, reach, phase = random.random((3, len(roots.wisp)), np.float32)[:, roots.wisp]
+    is_loose = (roots.inside < 0.75) & (ray[1] < -0.3) & (np.abs(ray[0]) > 0.55) & (ray[2] > 0.05) & (chance < 0.2)
+    run = np.outer((45 + 70 * reach[is_loose]) * MM, np.linspace(0, 1, points.shape[-1], dtype=np.float32))
+    sway = 2.5 * MM * np.sin(run / (13 * MM) + 6 * phase[is_loose, None]) * step(run, 0, 25 * MM)
+    out = np.sign(ray[0, is_loose, None]) * (9 * MM * step(run, -10 * MM, 45 * MM) + sway)
+    points[:, is_loose] = roots.points[:, is_loose, None] + np.stack([out * (run > 0), 0.1 * run + sway, -run])
+    return points
 
 
 def _share_above(heights: Floats, level: Floats) -> Floats:

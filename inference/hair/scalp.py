@@ -20,6 +20,7 @@ from .styles import STYLES, Style
 from .ties import tied
 
 _MAP = 256
+_WISP = 3.6 * MM  # the side of the cell whose strands make one
 _STRAYS = 0.035  # the share of the strands that leave their clump
 
 
@@ -31,6 +32,7 @@ class Roots:
     inside: Floats  # (n,) 0 at the hairline, and 1 well within it
     clump: Ints  # (n,) the number of the strand that leads its clump
     lock: Ints  # (n,) the same for the larger locks that clumps fall into
+    wisp: Ints  # (n,) and for the few neighbours that it clings to
 
 
 def scalp_hair(recipe: Recipe, skull: Skull) -> Strands | None:
@@ -44,9 +46,9 @@ def scalp_hair(recipe: Recipe, skull: Skull) -> Strands | None:
     points = kept_outside(points, skull, style.cut is not None, 0.4 * MM)
     places, fine = roots.places, roots.inside
     # Streaks: neighbours share their pigment, their bleaching and the age at which they turn white.
-    streaks = random.standard_normal((4, len(fine)), np.float32)
-    shade = np.exp(0.24 * streaks[0, roots.clump] + 0.12 * streaks[1, roots.lock])
-    whitens_at = np.argsort(np.argsort(streaks[2] + 0.5 * streaks[3, roots.clump])).astype(np.float32) / len(fine)
+    streaks = random.standard_normal((5, len(fine)), np.float32)
+    shade = np.exp(0.2 * streaks[0, roots.clump] + 0.1 * streaks[1, roots.lock] + 0.36 * streaks[4, roots.wisp] - 0.08)
+    whitens_at = np.argsort(np.argsort(streaks[2] + 0.7 * streaks[3, roots.wisp])).astype(np.float32) / len(fine)
     if style.tie:
         own = tied(style, skull, 2**recipe.hair_length, points.shape[-1], random)
         points, fine = np.concatenate([points, own], 1), np.r_[fine, np.ones(own.shape[1], np.float32)]
@@ -65,7 +67,12 @@ def _roots(recipe: Recipe, style: Style, skull: Skull, random: np.random.Generat
     points, normals = skull.on_skin(places)
     inside = step(sample("hairline", places), -2, 14) * step(looked_up(density, places), 0.0, 0.8)
     clumps = max(8, style.clumps * count // style.strands)
-    return Roots(places, points, normals, inside, _nearest(points, clumps), _nearest(points, max(4, clumps // 8)))
+    cells = (points.T // _WISP).astype(np.int32) @ np.array([1, 2**10, 2**20], np.int32)
+    _, first, cell = np.unique(cells, return_index=True, return_inverse=True)
+    wisp = first[cell].astype(np.int32)
+    clump, lock = (_nearest(points[:, np.sort(first)], number) for number in (clumps, max(4, clumps // 8)))
+    leaders, rank = np.sort(first).astype(np.int32), np.searchsorted(np.sort(first), wisp)
+    return Roots(places, points, normals, inside, leaders[clump][rank], leaders[lock][rank], wisp)
 
 
 def _nearest(points: Floats, count: int) -> Ints:
@@ -76,9 +83,9 @@ def _nearest(points: Floats, count: int) -> Ints:
 
 def _clumped(points: Floats, style: Style, roots: Roots, random: np.random.Generator) -> Floats:
     count, along = points.shape[1], np.linspace(0, 1, points.shape[-1], dtype=np.float32)
-    grip = np.where(random.random(count) < _STRAYS, 0, random.uniform(0.7, 1.15, count)).astype(np.float32)
+    grip = np.where(random.random(count) < _STRAYS, 0, random.uniform(0.5, 1.15, count)[roots.wisp]).astype(np.float32)
     span = length(points[..., -1] - points[..., 0])
-    for leader, share in (roots.lock, 0.3), (roots.clump, 1.0):
+    for leader, share in (roots.lock, 0.3), (roots.clump, 1.0), (roots.wisp, 0.8 / max(style.clumping, 0.5)):
         towards = points[:, leader] - points
         # Across a parting, or between hairs that are cut differently, there is no clump.
         apart = length(towards[..., -1] - towards[..., 0]) / (span + np.float32(4 * MM))
@@ -104,10 +111,12 @@ def _curled(points: Floats, style: Style, roots: Roots, skull: Skull, random: np
         return np.float32(spread) * random.standard_normal((count, 1), np.float32)
 
     along = run / (run[:, -1:] + np.float32(1e-6))
-    wild = np.where(random.random((count, 1)) < _STRAYS, 5, 1).astype(np.float32) + 1.2 * (1 - roots.inside[:, None])
+    wild = np.where((random.random((count, 1)) < _STRAYS)[roots.wisp], 3, 1).astype(np.float32) + 1.2 * (1 - roots.inside[:, None])
     stray = np.float32(style.frizz * MM) * wild * along * np.minimum(0.35 + run[:, -1:] / np.float32(70 * MM), 1.6)
-    sideways = stray * (own(0.8) + np.sin(along * (4 + own(2)) + own(9)) + own(1.2)[roots.clump])
-    outwards = stray * (own(0.5) + 0.6 * np.sin(along * (5 + own(2)) + own(9)) + own(1.0)[roots.clump])
+    sideways, outwards = (
+        stray * (own(0.45) + own(1.0)[roots.clump] + (own(1.0) + 1.3 * np.sin(along * (5 + own(2)) + own(9)))[roots.wisp])
+        for _ in range(2)
+    )
     if style.curl:
         leader = roots.lock if style.pitch > 50 else roots.clump
         turns = run[roots.clump] / np.float32(style.pitch * MM) * (1 + own(0.13)[leader])
