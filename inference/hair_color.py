@@ -18,3 +18,8 @@ def hair_albedo(hair_color: float, hair_redness: float, graying: float = 0.0) ->
     stops = (1 - hair_redness) * np.log(_ASH) + hair_redness * np.log(_RED)
     pigmented = np.exp([np.interp(hair_color, _DARKNESS, channel) for channel in stops.T])
     return ((1 - graying) * pigmented + graying * np.array(WHITE_HAIR)).astype(np.float32)
+
+
+def white_share(graying: float) -> float:
+    """Of the scalp's hairs. They turn later than a beard does."""
+    return graying**1.7

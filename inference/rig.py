@@ -25,16 +25,16 @@ def joints(shape: Geometry) -> dict[str, tuple[Floats, Floats]]:
     mean = load_template().mean
     motion = jaw_motion(mean, load_units()["jawOpen"])
     hinge = np.r_[0, np.linalg.solve((np.eye(3) - motion[:3])[1:, 1:].T, motion[3, 1:])]
-    chin = mean[mouth_loops().outside[0, 0]] - (0, 0, 0.04)
+    chin = mean[mouth_loops().outside[0, 0]] - (0, -0.03, 0.03)
     bones = {
-        "root": ((0, 0, -0.04), (0, 0, 0.005)),
+        "root": ((0, 0, -0.015), (0, 0, 0.005)),
         "neck": ((0, 0, 0.005), (0, -0.012, 0.115)),
-        "head": ((0, -0.012, 0.115), (0, -0.012, 0.27)),
+        "head": ((0, -0.012, 0.115), (0, -0.012, 0.24)),
         "jaw": (hinge, chin),
     }
     for bone, ball in BALLS.items():
         centre = ball_centre(shape.parts[ball])
-        bones[bone] = centre, centre - (0, 0.025, 0)
+        bones[bone] = centre, centre - (0, 0.01, 0)
     return {name: (np.array(head, np.float32), np.array(tail, np.float32)) for name, (head, tail) in bones.items()}
 
 

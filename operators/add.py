@@ -8,7 +8,7 @@ from mathutils import Euler, Vector
 
 from ..inference.controls import MAX_SEED
 from ..scene.properties import all_heads
-from .base import Reporting, viewport
+from .base import Reporting, select_only, viewport
 
 
 class HEADWRIGHT_OT_add_head(Reporting):
@@ -38,10 +38,7 @@ def add_and_select(context: Any, recipe: Any) -> bpy.types.Object:
     head = add_head(recipe)
     if context.mode != "OBJECT":
         bpy.ops.object.mode_set(mode="OBJECT")
-    for obj in context.selected_objects:
-        obj.select_set(False)
-    head.select_set(True)
-    context.view_layer.objects.active = head
+    select_only(context, head)
     view = viewport(context)
     if view and view.local_view:
         for obj in (head, *head.children):

@@ -8,7 +8,7 @@ from bpy_extras.io_utils import ImportHelper
 from ..inference.expressions.names import MIXES
 from ..scene.expression import set_expression, shape_keys_of
 from ..scene.status import is_linked
-from .base import OnEditableHead, OnHead, active_head
+from .base import OnEditableHead, OnHead, active_head, select_only
 
 
 class OnFace(OnHead):
@@ -52,6 +52,26 @@ class HEADWRIGHT_OT_key_expression(OnFace):
             head.keyframe_insert(f"headwright.expression.{name}", group=mix.group)
 
 
+class HEADWRIGHT_OT_pose(OnFace):
+    bl_idname = "headwright.pose"
+    bl_label = "Pose"
+    bl_description = "Show the bones of neck, head and jaw and the eyes' target in Pose Mode, or go back to the head"
+
+    @classmethod
+    def objection(cls, head: bpy.types.Object) -> str:
+        rig = getattr(head.headwright.parts.get("rig"), "object", None)
+        return super().objection(head) or ("" if rig and rig.visible_get() else "its rig is hidden or deleted")
+
+    def run(self, context: Any) -> None:
+        head = active_head(context)
+        rig = head.headwright.parts["rig"].object
+        rig.show_in_front = is_entering = rig.mode != "POSE"
+        bpy.ops.object.mode_set(mode="OBJECT")
+        select_only(context, rig if is_entering else head)
+        if is_entering:
+            bpy.ops.object.mode_set(mode="POSE")
+
+
 class HEADWRIGHT_OT_import_live_link(OnFace, ImportHelper):
     bl_idname = "headwright.import_live_link"
     bl_label = "Import Live Link Face"
@@ -73,5 +93,6 @@ CLASSES = (
     HEADWRIGHT_OT_add_controls,
     HEADWRIGHT_OT_reset_expression,
     HEADWRIGHT_OT_key_expression,
+    HEADWRIGHT_OT_pose,
     HEADWRIGHT_OT_import_live_link,
 )

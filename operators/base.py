@@ -67,6 +67,13 @@ def active_head(context: Any) -> bpy.types.Object:
     return head_of(context.object)
 
 
+def select_only(context: Any, obj: bpy.types.Object) -> None:
+    for other in context.selected_objects:
+        other.select_set(False)
+    obj.select_set(True)
+    context.view_layer.objects.active = obj
+
+
 def viewport(context: Any) -> bpy.types.SpaceView3D | None:
     space = context.space_data
     return space if space and space.type == "VIEW_3D" else None

@@ -36,6 +36,7 @@ class HEADWRIGHT_PT_expression(Group):
         row.operator("headwright.reset_expression", icon="LOOP_BACK")
         row.operator("headwright.key_expression", icon="KEY_HLT")
         if rig and rig.object and "look_at" in rig.object:
+            layout.operator("headwright.pose", icon="POSE_HLT", depress=rig.object.mode == "POSE")
             layout.prop(rig.object, '["look_at"]', text="Eyes Follow Target", slider=True)
         layout.operator("headwright.import_live_link", icon="IMPORT")
 

@@ -66,6 +66,13 @@ def thin_out(curves: bpy.types.Curves, step: int) -> None:
     curves.attributes["radius"].data.foreach_set("value", radius * np.float32(0.85 * step))
 
 
+def draw_at_true_width(head: bpy.types.Object) -> None:
+    """EEVEE's default draws each strand a pixel wide. A scene with hair of the artist's own keeps its setting."""
+    for scene in (scene for scene in head.users_scene if scene.is_editable and scene.render.hair_type == "STRAND"):
+        if not any(obj.particle_systems or (obj.type == "CURVES" and _MARK not in obj.data) for obj in scene.objects):
+            scene.render.hair_type = "STRIP"
+
+
 def follow_the_skin(obj: bpy.types.Object) -> None:
     """Through expressions and poses."""
     tree = next((one for one in bpy.data.node_groups if one.get(_KIND) == "on skin" and not one.library), None)
@@ -93,10 +100,12 @@ def hair_material() -> bpy.types.Material:
     graying = node(tree, "SeparateXYZ", {0: attribute(tree, "graying")}).outputs[0]
     white = maths(tree, "LESS_THAN", node(tree, "Attribute", attribute_name=_WHITENS).outputs[2], graying)
     own = attribute(tree, "red")
-    colour = vector(tree, "MULTIPLY_ADD", vector(tree, "SUBTRACT", attribute(tree, "green"), own), white, own)
+    to_white = vector(tree, "SUBTRACT", attribute(tree, "green"), own)
     shade = maths(tree, "MULTIPLY_ADD", node(tree, "HairInfo").outputs["Random"], 0.7, 0.65)
     shade = maths(tree, "MULTIPLY_ADD", shade, node(tree, "Attribute", attribute_name=_SHADE).outputs[2], shade)
-    colour = vector(tree, "MULTIPLY", colour, shade)
+    # With few samples, single white hairs sparkle, so the plain shader spreads most of their white over all.
+    spread = maths(tree, "MULTIPLY_ADD", white, 0.2, maths(tree, "MULTIPLY", graying, 0.55))
+    colour, even = (vector(tree, "MULTIPLY", vector(tree, "MULTIPLY_ADD", to_white, w, own), shade) for w in (white, spread))
     fibre = node(
         tree,
         "BsdfHairPrincipled",
@@ -105,7 +114,7 @@ def hair_material() -> bpy.types.Material:
     )
     fibre.inputs["Random Roughness"].default_value = 0.25
     node(tree, "OutputMaterial", {0: fibre.outputs[0]}, target="CYCLES")
-    plain = node(tree, "BsdfPrincipled", {"Base Color": colour, "Roughness": 0.42, "Specular IOR Level": 0.3})
+    plain = node(tree, "BsdfPrincipled", {"Base Color": even, "Roughness": 0.42, "Specular IOR Level": 0.3})
     node(tree, "OutputMaterial", {0: plain.outputs[0]}, target="EEVEE")
     return material
 

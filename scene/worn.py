@@ -140,6 +140,8 @@ def _built(
     obj[_RECORD] = {}
     hold_part(head, name, obj)
     obj.matrix_parent_inverse = Matrix(applied_transform(head.data).tolist())
+    if isinstance(made, Strands):
+        hair_objects.draw_at_true_width(head)
     if name == "facial_hair":
         head.add_rest_position_attribute = True
         hair_objects.follow_the_skin(obj)

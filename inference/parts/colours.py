@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ..hair_color import WHITE_HAIR, hair_albedo
+from ..hair_color import WHITE_HAIR, hair_albedo, white_share
 from ..recipe import Recipe
 from .traits import traits
 
@@ -34,7 +34,7 @@ def part_colours(name: str, recipe: Recipe) -> Mapping[str, Colour]:
         return _iris(recipe, name) | _sclera(old, dark, person.veins)
     if name in ("hair", "facial_hair"):
         own = tuple(hair_albedo(recipe.hair_color, recipe.hair_redness).tolist())
-        return {"red": own, "green": WHITE_HAIR, "graying": (recipe.graying**1.2, 0.0, 0.0)}
+        return {"red": own, "green": WHITE_HAIR, "graying": (white_share(recipe.graying), 0.0, 0.0)}
     if name == "lashes":
         # Lashes are darker than brows, and turn white later.
         hair = hair_albedo(recipe.hair_color, recipe.hair_redness, 0.2 * recipe.graying**2)

@@ -8,7 +8,7 @@ import numpy as np
 from ..asset import Floats, Topology
 from ..hair.combing import resampled
 from ..hair.styles import STYLES, Style
-from ..hair_color import WHITE_HAIR, hair_albedo
+from ..hair_color import WHITE_HAIR, hair_albedo, white_share
 from ..parts.meshing import MM, grid, uv_grid
 from ..recipe import Recipe
 from ..skin.planes import step
@@ -73,7 +73,7 @@ def _outward(paths: Floats, centre: Floats) -> Floats:
 
 def _look(style: Style, recipe: Recipe, random: np.random.Generator) -> Look:
     own = hair_albedo(recipe.hair_color, recipe.hair_redness)
-    white, t = recipe.graying**1.2, np.linspace(0, 1, 96)
+    white, t = white_share(recipe.graying), np.linspace(0, 1, 96)
     colour = np.full((_TALL, _COLUMNS * _WIDE, 3), 0.7 * (own + white * (np.array(WHITE_HAIR) - own)), np.float32)
     alpha = np.zeros(colour.shape[:2], np.uint8)
     turns = 5.0 if style.is_coily else min(style.top / style.pitch, 9) if 1 < style.pitch < 50 else 0.6
