@@ -13,6 +13,7 @@ from bpy_extras.io_utils import ImportHelper
 from ..inference.files import write_all
 from ..inference.steps import Progress
 from ..preferences import preferred_device
+from ..scene.status import editing
 from .add import add_and_select
 from .stepped import Stepped
 
@@ -46,7 +47,8 @@ class HEADWRIGHT_OT_from_video(Stepped, ImportHelper):
             folder = next(path for path in map(clip.with_name, names) if not os.path.lexists(path))
             write_all(folder, made.files)
             self.report({"INFO"}, f"Saved the frames in {folder}")
-        perform(add_and_select(bpy.context, made.recipe), made.take, clip.stem)
+        with editing(False):  # the take needs the shape keys now
+            perform(add_and_select(bpy.context, made.recipe), made.take, clip.stem)
 
 
 CLASSES = (HEADWRIGHT_OT_from_video,)

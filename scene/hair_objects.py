@@ -105,7 +105,9 @@ def hair_material() -> bpy.types.Material:
     shade = maths(tree, "MULTIPLY_ADD", shade, node(tree, "Attribute", attribute_name=_SHADE).outputs[2], shade)
     # With few samples, single white hairs sparkle, so the plain shader spreads most of their white over all.
     spread = maths(tree, "MULTIPLY_ADD", white, 0.2, maths(tree, "MULTIPLY", graying, 0.55))
-    colour, even = (vector(tree, "MULTIPLY", vector(tree, "MULTIPLY_ADD", to_white, w, own), shade) for w in (white, spread))
+    colour, even = (
+        vector(tree, "MULTIPLY", vector(tree, "MULTIPLY_ADD", to_white, w, own), shade) for w in (white, spread)
+    )
     fibre = node(
         tree,
         "BsdfHairPrincipled",

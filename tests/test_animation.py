@@ -17,6 +17,7 @@ from headwright.inference.rig import ball_centre
 from headwright.scene import timer
 from headwright.scene.hair_objects import points_of
 from headwright.scene.part_objects import parts_of
+from headwright.scene.status import editing
 
 COLUMNS = [
     "Timecode",
@@ -160,6 +161,17 @@ def test_a_copy_makes_its_own_face(bpy, head, with_children):
     np.testing.assert_allclose(shown(bpy, parts_of(head)["teeth_lower"]), rest, atol=1e-6)
     assert copy.modifiers["Armature"].object == parts_of(copy)["rig"] != parts_of(head)["rig"]
     assert len(parts_of(head)["hair"].data.curves[0].points) == 3 != len(parts_of(copy)["hair"].data.curves[0].points)
+
+
+def test_a_head_of_an_earlier_release_gets_keys_and_a_rig_only_when_asked(bpy, asset):
+    with editing():
+        head = bpy.context.view_layer.objects.active = headwright.add_head(asset.recipe)
+    del head["headwright_wants_controls"]
+    head.headwright.age = 60
+    assert head.data.shape_keys is None and "rig" not in parts_of(head)
+    bpy.ops.headwright.add_controls()
+    headwright.set_expression(head, jawOpen=1)
+    assert np.abs(shown(bpy, head) - vertices(head)).max() > 0.02 and "rig" in parts_of(head)
 
 
 def test_a_take_plays_in_real_time_also_after_reopening(bpy, head, tmp_path):

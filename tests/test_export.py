@@ -50,6 +50,7 @@ def test_a_format_comes_back_with_its_size_textures_keys_and_rig(bpy, head, tmp_
     head.headwright.set(hair="bob", glasses="round")
     head.location, head.scale, bpy.context.scene.unit_settings.scale_length = (3, 0, 0), (100,) * 3, 0.01
     paint(image_of(head), np.s_[500:520, 500:520], (0, 0, 1))
+    head.modifiers["Subdivision"].show_viewport = True
     skin, before = vertices(head), counts(bpy)
     jaw = np.abs(points(head.data.shape_keys.key_blocks["jawOpen"].points) - skin).max()
     bpy.ops.headwright.export(filepath=str(tmp_path / "tête 头"), format=kind)

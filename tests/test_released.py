@@ -165,3 +165,21 @@ def test_a_shaved_photo_head_that_0_4_0_saved_keeps_its_paint_and_not_its_old_ja
     head.headwright.skin_tone = 2
     painted = np.abs(pixels(image_of(head)) - maps_for(head.headwright.recipe).albedo).max(-1) > 1
     assert np.argwhere(painted).tolist() == [[500, 400]]
+
+
+def test_a_blend_of_0_5_0_opens_whole_and_goes_on_being_edited(bpy):
+    """`generate --recipe recipe-0.5.0.json` wrote it, with bpy 4.5. A smile was then keyframed."""
+    bpy.ops.wm.open_mainfile(filepath=str(RELEASED / "head-0.5.0.blend"))
+    head, recipe = bpy.data.objects["Head"], headwright.load_recipe(RELEASED / "recipe-0.5.0.json")
+    assert head.headwright.recipe == recipe and (recipe.hair, recipe.glasses, recipe.redness_region) == (
+        "buzz",
+        "round",
+        "nose",
+    )
+    assert {"rig", "hair", "facial_hair", "glasses"} <= set(head.headwright.parts.keys())
+    np.testing.assert_allclose(vertices(head), headwright.geometry(recipe).skin, atol=2e-4)
+    assert np.abs(pixels(image_of(head)) - maps_for(recipe).albedo).mean() < 1
+    head.headwright.set(age=30, glasses="none")
+    assert_shows(head, recipe.replace(age=30, glasses="none"))
+    bpy.context.scene.frame_set(10)
+    assert head.data.shape_keys.key_blocks["mouthSmileLeft"].value == pytest.approx(0.85)

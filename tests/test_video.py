@@ -14,6 +14,8 @@ from headwright.inference.multi_view.expressions import expressions_of
 from headwright.inference.steps import completed
 from headwright.inference.video import choosing, clip
 from headwright.inference.video.units import Reading
+from headwright.operators import base
+from headwright.scene.status import editing
 
 ACTED = [
     {"au26": 0.5},
@@ -70,9 +72,10 @@ def test_the_command_finds_the_units_the_neutral_frame_and_the_performance(bpy, 
         assert keys[name].value > least
 
 
-def test_the_button_adds_the_head_and_keeps_a_folder_that_is_there(bpy, take, tmp_path):
+def test_the_button_adds_the_head_and_keeps_a_folder_that_is_there(bpy, take, tmp_path, monkeypatch):
     path = write(tmp_path / "short.mp4", frames_in(take)[4:6])
     (tmp_path / "short frames").mkdir()
+    monkeypatch.setattr(base, "editing", lambda is_invoked: editing(True))  # as after a click
     assert bpy.ops.headwright.from_video(filepath=str(path)) == {"FINISHED"}
     assert bpy.context.object.data.shape_keys.animation_data.action.name == "short"
     assert (tmp_path / "short frames 2/clusters.png").exists() and not list((tmp_path / "short frames").iterdir())

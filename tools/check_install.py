@@ -1,6 +1,6 @@
 """Installs Headwright as a user would, in clean environments outside the checkout, and makes a head each time.
 
-python tools/check_install.py zip dist/headwright-0.2.0-linux-x64.zip [--bpy 'bpy==5.0.*']
+python tools/check_install.py zip dist/headwright-*-linux-x64.zip [--bpy 'bpy==5.2.*' --python python3.13]
 python tools/check_install.py pip
 """
 
@@ -37,9 +37,9 @@ assert images and all(image.packed_file and image.size[0] for image in images) a
 """
 
 
-def check_zip(archive: Path, bpy: str, folder: Path) -> None:
+def check_zip(archive: Path, bpy: str, interpreter: str, folder: Path) -> None:
     """The environment has bpy alone, so a wheel that the zip lacks cannot be found elsewhere."""
-    python = new_environment(folder / "venv", bpy)
+    python = new_environment(folder / "venv", bpy, interpreter)
     os.environ["BLENDER_USER_RESOURCES"] = str(folder / "Blender ü")
     (validator,) = (folder / "venv").rglob("bl_pkg/cli/blender_ext.py")
     run(folder, python, validator, "validate", archive)
@@ -47,10 +47,12 @@ def check_zip(archive: Path, bpy: str, folder: Path) -> None:
     run(folder, python, "-c", documented_script())
     expect(folder, "front.png")
     run(folder, python, "-c", COMMAND, "doctor")
-    run(folder, python, "-c", COMMAND, "generate", "--seed", "7", "--age", "40", "--render", "-o", "tête 1")
-    expect(folder / "tête 1", *MAPS, "head.blend", "preview.png")
-    run(folder, python, "-c", COMMAND, "from-photo", folder / "tête 1" / "preview.png", "--age", "70", "-o", "tête 2")
-    expect(folder / "tête 2", *MAPS, "head.blend")
+    exports = "--format", "blend,glb,fbx,usdz,obj", "--lod", "low"
+    run(folder, python, "-c", COMMAND, "from-photo", "front.png", "--age", "70", *exports, "-o", "tête 1")
+    expect(folder / "tête 1", *MAPS, "head.blend", "head.glb", "head.fbx", "head.usdz", "head.obj")
+    few = "--count", "1", "--views", "1", "--expressions", "1", "--size", "32"
+    run(folder, python, "-c", COMMAND, "dataset", *few, "-o", "tête 2")  # in a worker process
+    expect(folder / "tête 2/head_000000/01_neutral", "transforms.json", "depth/0000.png")
     os.environ["BLENDER_USER_RESOURCES"] = str(folder / "Another Blender")
     run(folder, python, "-c", REOPEN_WITHOUT_ADD_ON, folder / "tête 1" / "head.blend")
 
@@ -72,9 +74,9 @@ def documented_script() -> str:
     return script
 
 
-def new_environment(path: Path, requirement: str) -> Path:
+def new_environment(path: Path, requirement: str, interpreter: str = sys.executable) -> Path:
     python = path / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-    run(path.parent, sys.executable, "-m", "venv", path)
+    run(path.parent, interpreter, "-m", "venv", path)
     run(path.parent, python, "-m", "pip", "install", "--quiet", "--no-compile", requirement)
     return python
 
@@ -95,12 +97,13 @@ def main() -> None:
     from_zip = checks.add_parser("zip", help="the extension, in bpy")
     from_zip.add_argument("archive", type=Path)
     from_zip.add_argument("--bpy", default="bpy", metavar="REQUIREMENT", help="default: the newest for this Python")
+    from_zip.add_argument("--python", default=sys.executable, help="one that this bpy has a wheel for")
     checks.add_parser("pip", help="a built wheel, and a git URL")
     arguments = parser.parse_args()
     os.environ.pop("PYTHONPATH", None)
     with tempfile.TemporaryDirectory() as folder:
         if arguments.check == "zip":
-            check_zip(arguments.archive.resolve(), arguments.bpy, Path(folder))
+            check_zip(arguments.archive.resolve(), arguments.bpy, arguments.python, Path(folder))
         else:
             check_pip(Path(folder))
     print(f"The {arguments.check} install makes a head.")

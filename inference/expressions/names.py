@@ -55,9 +55,7 @@ _UNITS = {
     43: ("Eyes Closed", _keys(eyeBlink=1)),
 }
 _EMOTIONS = {
-    "happy": _keys(
-        mouthSmile=0.8, cheekSquint=0.5, eyeSquint=0.3, mouthUpperUp=0.4, mouthLowerDown=0.45, jawOpen=0.07
-    ),
+    "happy": _keys(mouthSmile=0.8, cheekSquint=0.5, eyeSquint=0.3, mouthUpperUp=0.4, mouthLowerDown=0.45, jawOpen=0.07),
     "sad": _keys(browInnerUp=1, browDown=0.3, mouthFrown=0.8, mouthShrugLower=0.4, eyeLookDown=0.25),
     "angry": _keys(browDown=1, eyeSquint=0.5, eyeWide=0.3, noseSneer=0.4, mouthFrown=0.35, mouthPress=0.25),
     "surprised": _keys(browInnerUp=0.9, browOuterUp=0.9, eyeWide=0.7, jawOpen=0.35),

@@ -111,10 +111,13 @@ def _curled(points: Floats, style: Style, roots: Roots, skull: Skull, random: np
         return np.float32(spread) * random.standard_normal((count, 1), np.float32)
 
     along = run / (run[:, -1:] + np.float32(1e-6))
-    wild = np.where((random.random((count, 1)) < _STRAYS)[roots.wisp], 3, 1).astype(np.float32) + 1.2 * (1 - roots.inside[:, None])
+    wild = np.where((random.random((count, 1)) < _STRAYS)[roots.wisp], 3, 1).astype(np.float32) + 1.2 * (
+        1 - roots.inside[:, None]
+    )
     stray = np.float32(style.frizz * MM) * wild * along * np.minimum(0.35 + run[:, -1:] / np.float32(70 * MM), 1.6)
     sideways, outwards = (
-        stray * (own(0.45) + own(1.0)[roots.clump] + (own(1.0) + 1.3 * np.sin(along * (5 + own(2)) + own(9)))[roots.wisp])
+        stray
+        * (own(0.45) + own(1.0)[roots.clump] + (own(1.0) + 1.3 * np.sin(along * (5 + own(2)) + own(9)))[roots.wisp])
         for _ in range(2)
     )
     if style.curl:
