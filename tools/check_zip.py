@@ -14,7 +14,11 @@ from pathlib import Path
 from build_zip import MANIFEST, PYTHONS, distribution, requirements
 
 _TAGS = {"linux-x64": r"manylinux.*x86_64", "windows-x64": "win_amd64", "macos-arm64": r"macosx.*(arm64|universal2)"}
-_LIBRARIES = {"linux-x64": b"\x7fELF", "windows-x64": b"MZ", "macos-arm64": (b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")}
+_LIBRARIES: dict[str, bytes | tuple[bytes, ...]] = {
+    "linux-x64": b"\x7fELF",
+    "windows-x64": b"MZ",
+    "macos-arm64": (b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"),
+}
 # Where Windows unpacks a wheel for a user with a long name. Paths end at 259 letters there.
 _LONGEST = 259 - len(
     r"C:\Users\twenty letters in it\AppData\Roaming\Blender Foundation\Blender\4.5"

@@ -42,8 +42,8 @@ def sitting(seed: int, frames: int) -> tuple[np.ndarray, np.ndarray]:
             region = region or region_around(find_face(Photo("a render", pixels, None)))
             if (first := followed(pixels, region, "auto")) is not None:
                 rows.append((units, followed(pixels, region_around(first), "auto")))
-    units, landmarks = zip(*(row for row in rows if row[1] is not None))
-    return np.array(units), np.array(landmarks)
+    acted, found = zip(*(row for row in rows if row[1] is not None))
+    return np.array(acted), np.array(found)
 
 
 def fitted(sittings: list[tuple[np.ndarray, np.ndarray]]) -> dict[str, np.ndarray]:
