@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..inference.errors import HeadwrightError, among
+from ..inference.errors import among
 from ..inference.expressions.names import action_units, key_values
 from ..inference.multi_view.cameras import intrinsics, views
 from ..inference.multi_view.expressions import Expressions, expressions_of
@@ -22,7 +22,7 @@ from ..inference.recipe import Recipe
 from ..inference.recipe_file import to_json
 from ..inference.sessions import DEVICES
 from ..inference.values import to_whole
-from .batch.command import given_rows, made_folder
+from .batch.command import given_rows, made_folder, require_blender
 from .batch.rows import Row, rows_of
 from .folder import RECIPE
 from .process import quiet
@@ -87,6 +87,7 @@ def _dataset(
     force: bool,
     watch: Watcher | None,
 ) -> Report:
+    require_blender(scale, "a dataset needs Blender; install the 'blender' extra")
     folder = made_folder(folder)
 
     def jobs() -> Iterator[Job]:
@@ -131,10 +132,8 @@ def _fill(row: Row, name: str, amounts: Mapping[str, float], shoot: _Shoot, fold
 
 @functools.lru_cache(maxsize=1)  # a worker's next job is mostly the same subject
 def _studio(recipe: Recipe, shoot: _Shoot) -> "Studio":
-    try:
-        from ..scene.multi_view import Studio
-    except ImportError as error:
-        raise HeadwrightError(f"a dataset needs Blender ({error}); install the 'blender' extra") from error
+    from ..scene.multi_view import Studio
+
     _studio.cache_clear()  # also if the new one fails, the last one's file has gone
     return Studio(recipe, shoot.size, shoot.quality, shoot.device)
 

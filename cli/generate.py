@@ -69,7 +69,7 @@ def write_head(
     recipe: Recipe, wanted: Output, draft: Draft, when_added: Callable[[Any], None] | None = None
 ) -> tuple[Asset, list[str]]:
     """Also returns the files' names. `when_added` gets the head's object, if the output needs one."""
-    folder, wearables = draft.path, _wearables(wanted)
+    folder, wearables = draft.path, wearables_of(wanted)
     if any(wearable.covers_the_scalp for wearable in wearables):
         recipe = recipe.replace(hair="none", hat="none")
     asset = _write_maps(recipe, wanted, folder)
@@ -90,7 +90,7 @@ def say_written(folder: Path, names: list[str]) -> None:
     say(f"Wrote {folder}: {', '.join(names)}")
 
 
-def _wearables(wanted: Output) -> list[Any]:
+def wearables_of(wanted: Output) -> list[Any]:
     if not wanted.wear:
         return []
     from ..inference.makehuman.mhclo import read_mhclo

@@ -29,7 +29,8 @@ def read_table(path: Path, limit: int, is_name: Callable[[str], bool]) -> tuple[
 
 def with_a_point(text: str) -> str:
     """For values that never reach a thousand, so that a comma between digits is a decimal one."""
-    return re.sub(r"(?<![^\d+-]),(?=\d)", ".", text)
+    text = text.replace("\N{MINUS SIGN}", "-")
+    return re.sub(r"(?<![^\d+-]),(?=\d)", ".", text) if "," in text else text
 
 
 def as_cell(text: str) -> str:

@@ -13,7 +13,7 @@ from .animation import animated_properties
 from .mask_records import canvas_of
 from .paint_layers import layers_of
 from .properties import all_heads, is_head, write
-from .status import editing, is_linked, is_live
+from .status import are_identities_held, editing, is_linked, is_live
 from .texture_properties import edited_materials, write_edit
 
 _arriving: set[int] = set()  # heads from another file that are not in a collection yet
@@ -137,15 +137,17 @@ def _follow_expression(head: bpy.types.Object, names: set[str], evaluated: Any) 
 def _follow_animation(scene: bpy.types.Scene, head: bpy.types.Object, draft: bool) -> None:
     from . import sync
 
-    _lock_interface(scene)
-    sync.catch_up(head, draft)
+    if not are_identities_held():
+        _lock_interface(scene)
+        sync.catch_up(head, draft)
 
 
 def _follow_texture(scene: bpy.types.Scene, material: bpy.types.Material, draft: bool, final: bool) -> None:
     from . import texture_sync
 
-    _lock_interface(scene)
-    texture_sync.catch_up(material, draft, final)
+    if not are_identities_held():
+        _lock_interface(scene)
+        texture_sync.catch_up(material, draft, final)
 
 
 def _lock_interface(scene: bpy.types.Scene) -> None:

@@ -12,6 +12,7 @@ from .captures import has_lost_photo
 _failures: dict[int, str] = {}
 _job: dict[str, Progress | None] = {}
 _editing: list[bool] = [False]
+_held: list[None] = []
 
 
 def is_linked(head: bpy.types.Object) -> bool:
@@ -77,6 +78,20 @@ def editing(is_on: bool = True) -> Iterator[None]:
 
 def is_editing() -> bool:
     return _editing[-1]
+
+
+@contextlib.contextmanager
+def identities_held() -> Iterator[None]:
+    """While frames are stepped through for their expressions, keyframed people and skins stay as they are."""
+    _held.append(None)
+    try:
+        yield
+    finally:
+        _held.pop()
+
+
+def are_identities_held() -> bool:
+    return bool(_held)
 
 
 def note_job_progress(progress: Progress | None) -> None:

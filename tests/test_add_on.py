@@ -126,11 +126,13 @@ def test_the_panels_show_every_control_once(photo_head, bpy):
     layout.column.return_value = layout.row.return_value = layout
     context = SimpleNamespace(object=head, window_manager=bpy.context.window_manager, scene=bpy.context.scene)
     drag(head, "nose_width", 1)
-    layout.grid_flow.return_value = layout
+    layout.grid_flow.return_value = layout.split.return_value = layout
     for panel in panels._CLASSES:
         stand_in = SimpleNamespace(layout=layout, bl_label=panel.bl_label)
         if hasattr(panel, "draw_controls"):
             stand_in.draw_controls = panel.draw_controls.__get__(stand_in)
+        if panel is panels.skin_edits.HEADWRIGHT_PT_texture:  # it is for other objects
+            continue
         assert not hasattr(panel, "poll") or panel.poll(context)
         for draw in ("draw", "draw_header_preset"):
             getattr(panel, draw, lambda *_: None)(stand_in, context)
@@ -140,7 +142,7 @@ def test_the_panels_show_every_control_once(photo_head, bpy):
         *SHARES.values(),
         *(name for name, control in CONTROLS.items() if control.kind is not Kind.MIX),
     ):
-        assert shown.count(name) == 1, name
+        assert shown.count(name) == 1 + (name in ("freckles", "facial_hair")), name  # these are skin edits too
 
 
 WITH_A_FAULT = """

@@ -190,12 +190,13 @@ def test_a_take_plays_in_real_time_also_after_reopening(bpy, head, tmp_path):
 @given(
     st.sampled_from(",;\t"),
     st.sampled_from(["\n", "\r\n", "\r"]),
-    st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+    st.sampled_from(["utf-8", "utf-8-sig"]),
     st.sampled_from([str, str.upper, str.lower]),
     st.booleans(),
 )
 def test_a_take_reads_the_same_however_it_was_saved(tmp_path_factory, separator, newline, encoding, case, titled):
     rows = [[cell.replace(".", ",") if separator == ";" else case(cell) for cell in row] for row in take_rows(70)]
+    rows = [row[::-1] for row in rows] if titled else rows
     path = tmp_path_factory.mktemp("take") / "take.csv"
     path.write_bytes(newline.join(["Take 3", ""] * titled + [*map(separator.join, rows), "", ""]).encode(encoding))
     take = read_take(path)

@@ -97,7 +97,11 @@ def test_an_animation_goes_along(bpy, head, tmp_path, kind):
         head.headwright.expression.au26, bone.rotation_quaternion = amount, (1, 0, 0.2 * amount, 0)
         head.keyframe_insert("headwright.expression.au26", frame=frame)
         bone.keyframe_insert("rotation_quaternion", frame=frame)
+        head.headwright.nose_width = amount
+        head.keyframe_insert("headwright.nose_width", frame=frame)
+    bpy.context.scene.frame_set(1)
     headwright.export(head, tmp_path / f"head.{kind}", lod="low")
+    assert head.headwright.nose_width == head.headwright.recipe.nose_width == 0
     face, rest = imported(bpy, tmp_path / f"head.{kind}")
     bpy.context.scene.frame_set(6)
     assert face.data.shape_keys.key_blocks["jawOpen"].value == pytest.approx(0.55, abs=0.01)

@@ -78,18 +78,23 @@ def test_no_tooth_pokes_through_the_face(group):
         for pose in MOUTH_POSES[number % 5 :: 5]:
             values = key_values(checked_expression(pose))
             has_moved = any(values[key] for key in keys["teeth_lower"])
-            face = tree(matrix @ posed(shape, keys, "skin", pose), outside)
-            assert not face.overlap(upper), (controls, pose)
-            assert not face.overlap(bite_tree(shape, keys, pose, MOUTH[1:4:2]) if has_moved else lower), (
-                controls,
-                pose,
+            jaws = upper, bite_tree(shape, keys, pose, MOUTH[1:4:2]) if has_moved else lower
+            skin, (low, high) = (
+                matrix @ posed(shape, keys, "skin", pose),
+                np.transpose([box for _, box in jaws], (1, 0, 2)),
             )
+            near = ((skin[outside].max(1) >= low.min(0)) & (skin[outside].min(1) <= high.max(0))).all(1)
+            used, corners = np.unique(outside[near], return_inverse=True)
+            face = tree(skin[used], corners.reshape(-1, 4))
+            assert not any(face.overlap(jaw) for jaw, _ in jaws), (controls, pose)
 
 
 def bite_tree(shape, keys, pose, names):
+    """And the box around it."""
     parts = [posed(shape, keys, name, pose) for name in names]
-    starts = np.cumsum([0, *map(len, parts)])
-    return tree(np.concatenate(parts), np.concatenate([part_topologies()[n].faces + s for n, s in zip(names, starts)]))
+    starts, points = np.cumsum([0, *map(len, parts)]), np.concatenate(parts)
+    faces = np.concatenate([part_topologies()[name].faces + start for name, start in zip(names, starts)])
+    return tree(points, faces), (points.min(0), points.max(0))
 
 
 def test_lips_close_over_an_open_jaw(group):

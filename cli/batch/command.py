@@ -1,7 +1,9 @@
 """`headwright batch`, and `batch` of the API."""
 
 import argparse
+import importlib.util
 import os
+import sys
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
@@ -12,7 +14,7 @@ from ...inference.errors import HeadwrightError, quoted
 from ...inference.files import os_errors
 from ...inference.recipe import Recipe
 from ..folder import head_folder
-from ..generate import given_controls, prepare_blender, write_head
+from ..generate import given_controls, prepare_blender, wearables_of, write_head
 from ..output import Output
 from ..runs.jobs import Job, digest_of
 from ..runs.running import Report, Watcher, conclude, printer, run
@@ -55,6 +57,12 @@ def given_rows(arguments: argparse.Namespace) -> Iterable[Row]:
     return rows_of(arguments.count or arguments.source, controls, arguments.recipe, mask)
 
 
+def require_blender(scale: Scale, message: str) -> None:
+    """A cluster's workers may have it where this machine has not."""
+    if not scale.scheduler and "bpy" not in sys.modules and not importlib.util.find_spec("bpy"):
+        raise HeadwrightError(message)
+
+
 def made_folder(folder: Path) -> Path:
     with os_errors("write to", folder):
         folder.mkdir(parents=True, exist_ok=True)
@@ -64,8 +72,9 @@ def made_folder(folder: Path) -> Path:
 def _batch(
     rows: Iterable[Row], folder: Path, wanted: Output, scale: Scale, force: bool, watch: Watcher | None
 ) -> Report:
-    for path in (path for path in wanted.wear if not path.is_file()):
-        raise HeadwrightError(f"there is no asset {str(path)!r}")
+    wearables_of(wanted)  # a bad one would fail every head
+    if wanted.needs_blender:
+        require_blender(scale, "this format needs Blender; install the 'blender' extra, or use --format none")
     folder, options = made_folder(folder), replace(wanted, device="", wear=tuple(Path(p.name) for p in wanted.wear))
 
     def pairs() -> Iterator[tuple[Row, Job]]:

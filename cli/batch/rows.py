@@ -144,6 +144,8 @@ def _of_table(path: Path, common: Row) -> Iterator[Row]:
 
 
 def _filled(row: Row, given: Mapping[str, str], seed: int, folder: Path) -> Row:
+    if not any(map(str.isalnum, row.name)):
+        raise HeadwrightError(f"the name {quoted(row.name)} needs a letter or a digit, for its folder")
     controls = {name: _value(name, cell) for name, cell in given.items() if name in CONTROLS}
     if shares := [f"{_SHARES[name]}={with_a_point(cell)}" for name, cell in given.items() if name in _SHARES]:
         if "ancestry" in controls:
@@ -162,7 +164,7 @@ def _filled(row: Row, given: Mapping[str, str], seed: int, folder: Path) -> Row:
 
 
 def _value(name: str, cell: str) -> str:
-    kind, cell = CONTROLS[name].kind, cell.replace("\u2212", "-")
+    kind = CONTROLS[name].kind
     if kind is Kind.SEED and re.search(r"[.,]\d{3}$", cell):
         raise HeadwrightError(f"{name} {quoted(cell)} may have a thousands separator; write it without")
     if kind is Kind.NUMBER and (percent := re.fullmatch(r"([+-]?\d+(?:\.\d+)?)\s*%", with_a_point(cell))):

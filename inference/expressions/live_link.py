@@ -1,7 +1,5 @@
 """A performance as Live Link Face records it: a CSV file with a row for each frame and a column for each key."""
 
-import csv
-import io
 import os
 import re
 from dataclasses import dataclass
@@ -10,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from ..errors import HeadwrightError, quoted
-from ..files import read_limited
+from ..tables import Rows, read_table, with_a_point
 from ..values import to_number
 from .names import KEYS
 
@@ -29,39 +27,35 @@ class Take:
 
 
 def read_take(path: str | os.PathLike[str]) -> Take:
-    content = read_limited(Path(path), MAX_BYTES)
     try:
-        # Names and numbers are ASCII in every encoding, once UTF-16's zeros are gone.
-        return _take(content.replace(b"\0", b"").decode("ascii", "ignore"))
-    except (HeadwrightError, csv.Error) as error:
-        raise HeadwrightError(f"cannot read {os.fspath(path)!r}: {error}") from error
+        return _take(*read_table(Path(path), MAX_BYTES, lambda cell: bool(_column(cell))))
+    except HeadwrightError as error:
+        raise HeadwrightError(f"the take {Path(path).name!r}: {error}") from error
 
 
-def _take(text: str) -> Take:
-    header = re.search(r"(?im)(?:^|\r)[^\r\n]*timecode[^\r\n]*[,;\t][^\r\n]*", text)
-    if header is None:
+def _column(cell: str) -> str | None:
+    return _COLUMNS.get(re.sub("[^a-z]", "", cell.lower()))
+
+
+def _take(header: list[str], rows: Rows) -> Take:
+    if "Timecode" not in (names := list(map(_column, header))):
         raise HeadwrightError("it is not a Live Link Face recording: no row of names has Timecode")
-    before = len(text[: header.end()].splitlines()) - 1
-    rows = csv.reader(
-        io.StringIO(text[header.start() :].lstrip("\r"), newline=""), delimiter=max(",;\t", key=header[0].count)
-    )
-    names = [_COLUMNS.get(re.sub("[^a-z]", "", cell.lower())) for cell in next(rows)]
     for name in (name for name in names if name and names.count(name) > 1):
         raise HeadwrightError(f"it has two columns for {name}")
-    if "Timecode" not in names or not set(names) & set(KEYS):
+    if not set(names) & set(KEYS):
         raise HeadwrightError("it has no column for a shape key, such as EyeBlinkLeft")
     columns = {name: number for number, name in enumerate(names) if name and name != "Timecode"}
     stamps, values, when = [], [], names.index("Timecode")
-    for row in rows:
-        cells, line = [cell.strip() for cell in row], f"line {before + rows.line_num}"
-        if not any(cell for number, cell in enumerate(cells) if number in columns.values()):
+    for number, cells in rows:
+        line = f"line {number}"
+        if not any(cell for k, cell in enumerate(cells) if k in columns.values()):
             continue  # an empty row, or a frame in which the face was lost
-        if len(cells) <= max(columns.values()) or any(cells[len(names) :]):
+        if len(cells) <= max(when, *columns.values()) or any(cells[len(names) :]):
             raise HeadwrightError(f"{line} has {len(cells)} cells for {len(names)} names")
         if not (stamp := _TIMECODE.fullmatch(cells[when])):
             raise HeadwrightError(f"{line}: {quoted(cells[when])} is not a timecode such as 14:03:21:37.250")
         stamps.append([float(part.replace(",", ".")) for part in stamp.groups()])
-        values.append([to_number(f"{line}: {name}", cells[k].replace(",", ".")) for name, k in columns.items()])
+        values.append([to_number(f"{line}: {name}", with_a_point(cells[k])) for name, k in columns.items()])
     if not values:
         raise HeadwrightError("it has no frames")
     seconds = _seconds(np.array(stamps))

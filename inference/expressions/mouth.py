@@ -90,7 +90,7 @@ def _shut_over_the_open_jaw(offsets: Floats, opened: Floats) -> None:
     """`mouthClose` at the same value as `jawOpen` keeps the lips together."""
     loops = mouth_loops()
     lips = (opened + offsets)[loops.outside].astype(float) / MM
-    close_lips(lips, press=1.2)
+    close_lips(lips, press=1.7)
     offsets[loops.outside] = lips * MM - opened[loops.outside]
     offsets[loops.inside] = lining_shares()[0] * offsets[loops.outside[0]]
 

@@ -28,8 +28,8 @@ def steady_landmarks(pixels: Bytes, found: Floats, device: str = "auto") -> tupl
     return with_lids(pixels, np.mean(readings, 0), device)
 
 
-def with_lids(pixels: Bytes, landmarks: Floats, device: str) -> tuple[Floats, Eyes]:
-    eyes, closer = find_eyes(pixels, landmarks, device), landmarks.copy()
+def with_lids(pixels: Bytes, landmarks: Floats, device: str, quick: bool = False) -> tuple[Floats, Eyes]:
+    eyes, closer = find_eyes(pixels, landmarks, device, quick), landmarks.copy()
     closer[np.array(ids.EYE_OUTLINES), :2] = eyes.lids
     return closer, eyes
 

@@ -120,4 +120,4 @@ def followed(pixels: Bytes, last: Region, device: str) -> Floats | None:
     if logit < _SURE or face_size(landmarks) < MIN_FACE / 2:
         return None
     mirrored = landmarks_in(pixels, region_around(landmarks), device, mirrored=True)[0][landmark_twins()]
-    return with_lids(pixels, (landmarks + mirrored) / 2, device)[0]
+    return with_lids(pixels, (landmarks + mirrored) / 2, device, quick=True)[0]

@@ -29,6 +29,7 @@ from .choosing import Choice, chosen, cluster_plot
 from .clip import Track, face_number, frames_of, tracking
 from .units import Reading, reading_of
 
+_JAW_GAP, _LIP_GAP = 0.55, 0.16  # the mouth's aspect ratio with the jaw, or the lips alone, fully open
 _STEADYING = 0.03  # seconds: the sigma of the blur that takes the landmarks' jitter out of the keyframes
 
 
@@ -113,6 +114,13 @@ def _take(track: Track, reading: Reading) -> Take:
     apart = reading.blinks - reading.blinks.mean(1, keepdims=True)
     blinks = reading.blinks - apart * (np.abs(apart) < 0.2)
     values |= {"eyeBlinkRight": blinks[:, 0], "eyeBlinkLeft": blinks[:, 1]}
+    for side in "Left", "Right":
+        for name in "eyeSquint", "eyeWide":  # or a lid would move twice
+            values[name + side] *= 1 - values[f"eyeBlink{side}"]
+        # The head's lips are closed even if the neutral frame's were not, so their gap is taken as it is.
+        parted = (steadied(reading.mouth[:, None], _STEADYING)[:, 0] - 0.05 - _JAW_GAP * values["jawOpen"]) / _LIP_GAP
+        for name, share in ("mouthLowerDown", 1.0), ("mouthUpperUp", 0.55):
+            values[name + side] = np.maximum(values[name + side].clip(max=0.7), share * parted.clip(0, 1))
     return Take(track.seconds, values | dict(zip(HEAD_TURNS, steadied(reading.turns, 2 * _STEADYING).T, strict=True)))
 
 

@@ -1,6 +1,7 @@
 """Action units and the head's pose on every frame, from how the landmarks differ from the person's neutral face."""
 
 import functools
+import itertools
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -28,6 +29,10 @@ _SPARSE = 1.0  # the cost of a whole unit, in nats
 _FRONTAL, _LEVEL = np.radians(12), np.radians(20)
 _AT_REST = 0.04  # the share of the frames that the neutral face is averaged over
 _SHUT = 0.3  # of its open height, the least at which the eye network sees an eye
+_COMMON = (1, 2, 4, 6, 12, 26, 43)
+# Muscles that seldom pull together. A real face differs from the model in ways that such pairs would mimic.
+_OPPOSED = {12: (15, 17, 18, 22, 23, 24, 28), 26: (17, 23, 24, 28), 10: (15, 17, 23, 24, 28), 20: (18, 22), 24: (22,)}
+_OPPOSITION = 30.0  # nats for both in full
 _MOUTH = ids.UPPER_LIP[-1] + ids.LOWER_LIP[-1][-2:0:-1]
 
 
@@ -47,18 +52,17 @@ def reading_of(track: "Track") -> Reading:
     mouth = _aspect_ratio(faces[:, list(_MOUTH)])
     # At first nobody knows the person's own face, so whatever a difference of identity could explain is set aside.
     guess = _amounts(_of_landmarks(faces - _mean_face(), with_identity=True))
-    open_eyes = np.percentile(eyes.mean(1), 70)
-    rest = guess.sum(1) / max(float(guess.sum(1).std()), 0.1) + 8 * np.abs(1 - eyes.min(1) / open_eyes) + 25 * mouth
-    rest += (np.abs(turns[:, 0]) / _FRONTAL) ** 2 + (np.abs(turns[:, 1:]).max(1) / _LEVEL) ** 2 + 60 * track.hidden
+    # Low brows or thin lips may still just be the person's, so most units count only from the clip's usual face.
+    activation = guess[:, _numbers(12, 26)].sum(1) + _amounts(_of_landmarks(faces - np.median(faces, 0), False)).sum(1)
+    opening = eyes / np.percentile(eyes, 70, axis=0)
+    rest = 2 * activation + 20 * (np.abs(1 - opening.min(1)) - 0.05).clip(0) + 25 * mouth + 60 * track.hidden
+    rest += (np.abs(turns[:, 0]) / _FRONTAL) ** 2 + (np.abs(turns[:, 1:]).max(1) / _LEVEL) ** 2
     calm = np.argsort(rest, kind="stable")[: max(1, round(_AT_REST * len(rest)))]
     moves = brow_moves(track.brows, int(calm[0]))
     units = _amounts(_of_landmarks(faces - faces[calm].mean(0), False), _of_brows(moves - moves[calm].mean(0)))
-    blinks = ((0.92 - eyes / eyes[calm].mean(0)) / (0.92 - _SHUT)).clip(0, 1)
-    squint = units[:, ACTION_UNITS.index("au7")]
-    units[:, ACTION_UNITS.index("au43")], units[:, ACTION_UNITS.index("au7")] = (
-        blinks.mean(1),
-        squint * (1 - blinks.mean(1)),
-    )
+    blinks = ((0.92 - opening) / (0.92 - _SHUT)).clip(0, 1)
+    units[:, _numbers(5, 43)] = np.c_[((opening.mean(1) - 1.12) / 0.3).clip(0, 1), blinks.mean(1)]
+    units[:, _numbers(7)] *= 1 - blinks.mean(1, keepdims=True)
     return Reading(units, turns, eyes, mouth, blinks, rest)
 
 
@@ -113,11 +117,21 @@ def _weighed(units: Array, nuisance: Array, noise: Array) -> tuple[Array, Array]
 def _amounts(*evidence: tuple[Array, Array]) -> Array:
     """Least squares from 0 to 1, by coordinate descent on all frames at once."""
     pull, gram = (np.sum(terms, 0) for terms in zip(*evidence))
-    pull, gram, amounts = pull - _SPARSE, gram + 2 * np.eye(len(gram)), np.zeros_like(pull)
-    for _ in range(80):
-        for k, row in enumerate(gram):
-            amounts[:, k] = (amounts[:, k] + (pull[:, k] - amounts @ row) / row[k]).clip(0, 1)
+    gram, amounts = gram + 2 * np.eye(len(gram)), np.zeros_like(pull)
+    for unit, others in _OPPOSED.items():
+        gram[_numbers(unit), _numbers(*others)] += _OPPOSITION
+        gram[_numbers(*others), _numbers(unit)] += _OPPOSITION
+    for free in _numbers(*_COMMON), range(len(gram)):  # the others explain what the common ones leave
+        # The stronger the expression, the more the model misses, and the more evidence a rare unit needs.
+        cost = np.repeat(_SPARSE * (1 + 2 * amounts.sum(1, keepdims=True)), len(gram), axis=1)
+        cost[:, _numbers(*_COMMON)] = _SPARSE
+        for _, k in itertools.product(range(50), free):
+            amounts[:, k] = (amounts[:, k] + (pull[:, k] - cost[:, k] - amounts @ gram[k]) / gram[k, k]).clip(0, 1)
     return amounts
+
+
+def _numbers(*units: int) -> list[int]:
+    return [ACTION_UNITS.index(f"au{unit}") for unit in units]
 
 
 @functools.cache

@@ -24,6 +24,7 @@ from ..part_objects import parts_of
 from ..rig import new_armature
 from ..skin_sync import exporting
 from ..sliders import built_recipe
+from ..status import identities_held
 from .materials import plain_material
 from .motion import motion_of, play_on
 from .pieces import new_object
@@ -73,7 +74,8 @@ def exported(
         files |= target_files(stem, Geometry(own_vertices(head), shape.parts), maps)
     if not (kinds := [kind for kind in kinds if kind != "target"]):
         return files
-    motion, places = motion_of(head, parts_of(head).get(RIG), animation and kinds != ["obj"]), joints(shape)
+    with identities_held():
+        motion, places = motion_of(head, parts_of(head).get(RIG), animation and kinds != ["obj"]), joints(shape)
     with _scratch_scene():
         pieces = pieces_of(head, recipe, maps, lod)
     for kind in kinds:
