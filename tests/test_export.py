@@ -1,6 +1,7 @@
 """Each format comes back into Blender as the same head."""
 
 import json
+import os
 import struct
 
 import cv2
@@ -42,7 +43,7 @@ def gltf_of(path):
 
 def counts(bpy):
     kinds = ("scenes", "objects", "meshes", "materials", "images", "armatures", "actions", "shape_keys")
-    return [len(getattr(bpy.data, kind)) for kind in kinds], bpy.context.scene, bpy.context.object
+    return [len(getattr(bpy.data, kind)) for kind in kinds], bpy.context.scene, bpy.context.object, os.getcwd()
 
 
 @pytest.mark.parametrize("kind", IMPORTERS)

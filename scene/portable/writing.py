@@ -125,7 +125,8 @@ def _write(kind: str, path: Path, lod: str, animated: bool) -> None:
                 embed_textures=True,
             )
         elif kind == "usdz":
-            bpy.ops.wm.usd_export(filepath=str(path), export_animation=animated, convert_orientation=True)
+            with contextlib.chdir(path.parent):  # Blender 4.5 leaves the process in another folder
+                bpy.ops.wm.usd_export(filepath=str(path), export_animation=animated, convert_orientation=True)
         else:
             bpy.ops.wm.obj_export(filepath=str(path), export_pbr_extensions=True, path_mode="STRIP")
     except RuntimeError as error:
