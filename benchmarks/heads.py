@@ -55,13 +55,13 @@ def in_new_processes(code: str) -> Callable[[Clock], list[float]]:
 
 
 def held_ticks(*regions: str) -> Callable[[Clock], list[float]]:
-    """Of Redness, which the first region holds, and Moles in turn. Each further region holds another edit."""
+    """Of Redness, which the first region holds. Each further region holds another edit."""
 
     def measure(clock: Clock) -> list[float]:
         head = new_head()
         for name, region in zip(("redness", "wrinkles", "freckles", "lip_color"), regions, strict=False):
             head.headwright.set(**{name: 0.7, f"{name}_region": region})
-        return timed(clock, 40, lambda run: drag(head, ("redness", "moles")[run % 2], run))
+        return timed(clock, 40, lambda run: drag(head, "redness", run))
 
     return measure
 
@@ -132,17 +132,14 @@ CASES = (
     Case(
         "Shape tick, smiling, with long hair, glasses and a hat", ticks(600, *FEATURE_NAMES, on=dressed_head), 2.5, 16
     ),
-    Case("Shape tick, one of 50 heads", ticks(300, *FEATURE_NAMES, on=one_of_fifty), 2.5, 16),
     *(Case(f"Skin draft tick, dragging {name}", sweeps(name), 16) for name in ("age", "skin_tone", "facial_hair")),
     Case("Skin draft tick, each a new draft (Age and Tone in turn)", ticks(40, "age", "skin_tone"), 16),
-    Case("Skin draft tick, each a new draft, one of 50 heads", ticks(40, "age", "skin_tone", on=one_of_fifty), 16),
     Case("Skin edit tick (each slider in turn)", ticks(80, *(edit.name for edit in EDITS)), 40),
     Case("Skin edit tick, held to a region", held_ticks("nose"), 40),
     Case("Skin edit tick, with three others held to regions", held_ticks("all", "forehead", "cheeks", "mouth"), 40),
     Case("Expression tick", expression_ticks),
     Case("Show Variations", on_a_head(lambda head, seed: bpy.ops.headwright.variations())),
     Case("Maps, keys and hair after an Age drag", after_a_drag(new_head)),
-    Case("Maps, keys and hair after an Age drag, one of 50 heads", after_a_drag(one_of_fifty)),
     Case("Another hairstyle (each in turn)", hairstyles, worst_ms=1000),
     Case("First head on screen, warm", first_head_on_screen, 130),
     Case("First head on screen, first of a session", in_new_processes(_FIRST_HEAD)),
@@ -154,4 +151,10 @@ CASES = (
     Case("CLI, cold: maps only", command_line("--format", "none")),
     Case("CLI, cold: maps and .blend", command_line(), 3000),
     Case("CLI, cold: with --render", command_line("--render", runs=1)),
+)
+# These come last, since the memory that they take stays with the process.
+CROWDED = (
+    Case("Shape tick, one of 50 heads", ticks(300, *FEATURE_NAMES, on=one_of_fifty), 2.5, 16),
+    Case("Skin draft tick, each a new draft, one of 50 heads", ticks(40, "age", "skin_tone", on=one_of_fifty), 16),
+    Case("Maps, keys and hair after an Age drag, one of 50 heads", after_a_drag(one_of_fifty)),
 )

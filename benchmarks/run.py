@@ -24,7 +24,7 @@ from memory import peak_memory
 
 from headwright.inference.sessions import device_in_use
 
-CASES = (*heads.CASES, *maps.CASES, *textures.CASES, *photos.CASES, *many.CASES)
+CASES = (*heads.CASES, *maps.CASES, *textures.CASES, *photos.CASES, *many.CASES, *heads.CROWDED)
 
 
 def main() -> int:

@@ -147,7 +147,10 @@ def _carried(obj: bpy.types.Object, piece: Piece) -> Piece:
 
 
 def _evaluated(obj: bpy.types.Object) -> bpy.types.Mesh:
-    return obj.evaluated_get(bpy.context.evaluated_depsgraph_get()).data
+    # Not through the context: reading an overridden one can crash Blender while any other Python thread runs.
+    layer = obj.users_scene[0].view_layers[0]
+    layer.update()
+    return obj.evaluated_get(layer.depsgraph).data
 
 
 def _read(collection: Any, name: str, kind: type, *width: int) -> Any:

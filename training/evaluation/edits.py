@@ -88,8 +88,8 @@ def sweep_pictures(persons: Sequence[Recipe], folder: Path) -> list[Bytes]:
     """A row for each edit: its sweep on each person."""
     recipes = [(edit.name, one) for edit in EDITS for person in persons for one in sweep(person, edit)]
     once = list(dict.fromkeys(one for _, one in recipes))
-    pictures = dict(zip(once, render_all(once, folder, 352, 10), strict=True))
-    return [thumbnail(pictures[one][80:304, 64:288], 176, f"{name} {getattr(one, name):g}") for name, one in recipes]
+    pictures = dict(zip(once, render_all(once, folder, 288, 6), strict=True))
+    return [thumbnail(pictures[one][64:248, 52:236], 160, f"{name} {getattr(one, name):g}") for name, one in recipes]
 
 
 def main() -> None:
