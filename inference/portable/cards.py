@@ -50,7 +50,13 @@ def hair_cards(strands: Floats, centre: Floats, recipe: Recipe, lod: str) -> Car
         paths = middle + way * np.minimum(size, length(np.diff(paths)) + 4 * MM) * np.array([-0.5, 0.5], np.float32)
     heading, run = unit(np.gradient(paths, axis=-1)), length(np.diff(paths)).sum(-1, keepdims=True)
     across = unit(cross(heading, outward) + 0.25 * random.standard_normal((3, count, 1), np.float32) * outward)
-    half = np.minimum(area / run.sum(), 1.2 * run + MM) / 2 * np.interp(range(rows), (0, 1, 2), (0.3, 0.8, 1))
+    half = (
+        np.minimum(area / run.sum(), (0.15 if style.cut else 1.2) * run + MM)
+        / 2
+        * np.interp(range(rows), (0, 1, 2), (0.3, 0.8, 1))
+    )
+    if recipe.hat != "none":  # a wide card's edges would stand out through it
+        half = half * (0.05 + 0.95 * step(paths[2] - centre[2], 0.055, 0.015))
     sides = np.stack([paths - half * across, paths + half * across], -1)
     one = grid(uv_grid((0.0, 1 / _COLUMNS), np.linspace(1, 0, rows)))
     faces = one.faces + 2 * rows * np.arange(count)[:, None, None]
