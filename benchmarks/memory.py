@@ -23,6 +23,7 @@ class Peak:
 def peak_memory() -> Iterator[Peak]:
     peak, pipe = Peak(), subprocess.PIPE
     with subprocess.Popen([sys.executable, __file__, str(os.getpid())], stdin=pipe, stdout=pipe) as watcher:
+        assert watcher.stdout
         watcher.stdout.readline()
         yield peak
         peak.megabytes = int(watcher.communicate()[0]) / 1e6

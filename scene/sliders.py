@@ -12,7 +12,7 @@ import bpy
 from ..inference.controls import CONTROLS, Kind
 from ..inference.errors import HeadwrightError
 from ..inference.recipe import LAST_MODEL, MODEL, Recipe
-from ..inference.recipe_file import from_json, to_json
+from ..inference.recipe_file import FORMAT, from_json, to_json
 from ..inference.values import Mix
 from .animation import animated_properties
 from .captures import digest_of, find_capture, has_lost_photo, has_photo, holder_for
@@ -49,6 +49,11 @@ def built_recipe(head: bpy.types.Object) -> Recipe:
 def slider_recipe(head: bpy.types.Object) -> Recipe:
     """The recipe that the sliders ask for."""
     return _as_slid(head, built_recipe(head))
+
+
+def knows_every_control(head: bpy.types.Object) -> bool:
+    """False for a head of an earlier release, whose newer sliders have yet to be set from its recipe."""
+    return f'"format": {FORMAT},' in head.headwright.recipe_json[:20]
 
 
 def with_feature(head: bpy.types.Object, name: str) -> Recipe:

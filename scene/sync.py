@@ -20,7 +20,15 @@ from .part_materials import renew_eye, tint_part
 from .part_objects import add_part, parts_of, release_part, show_parts
 from .properties import deleted_parts, require_head
 from .shape_keys import active_keys
-from .sliders import built_recipe, recipe_for_this_model, slider_recipe, store_feature, store_recipe, with_feature
+from .sliders import (
+    built_recipe,
+    knows_every_control,
+    recipe_for_this_model,
+    slider_recipe,
+    store_feature,
+    store_recipe,
+    with_feature,
+)
 from .status import check_writable, is_editing, note_failure
 
 
@@ -58,7 +66,7 @@ def apply_sliders(head: bpy.types.Object, draft: bool = False, feature: str = ""
     `feature` names the slider that has moved, if it is one of the features.
     """
     try:
-        if feature:
+        if feature and knows_every_control(head):
             _apply(head, with_feature(head, feature), draft, store_feature)
         else:
             _apply(head, slider_recipe(head), draft, store_recipe)

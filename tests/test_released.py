@@ -8,7 +8,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 import pytest
-from blender_helpers import assert_shows, image_of, maps_for, paint, pixels, reopen, vertices
+from blender_helpers import assert_shows, drag, image_of, maps_for, paint, pixels, reopen, vertices
 
 import headwright
 from headwright.inference.errors import HeadwrightError
@@ -18,7 +18,7 @@ from headwright.inference.recipe_file import from_json, to_json
 from headwright.inference.skin.atlas import field
 from headwright.inference.skin.brow_shape import ACROSS, brow_shape
 from headwright.inference.skin.seeds import leaning
-from headwright.scene import map_records
+from headwright.scene import map_records, timer
 from headwright.scene.properties import write
 
 RELEASED = Path(__file__).parent / "released"
@@ -183,3 +183,13 @@ def test_a_blend_of_0_5_0_opens_whole_and_goes_on_being_edited(bpy):
     assert_shows(head, recipe.replace(age=30, glasses="none"))
     bpy.context.scene.frame_set(10)
     assert head.data.shape_keys.key_blocks["mouthSmileLeft"].value == pytest.approx(0.85)
+
+
+def test_a_head_that_0_4_0_saved_stays_shaved_through_a_drag(bpy):
+    text = (RELEASED / "recipe-0.4.0.json").read_text()
+    head = headwright.add_head(from_json(text))
+    write(head.headwright, {"recipe_json": text})
+    head.headwright.property_unset("strands")
+    drag(head, "jaw_width", 0.5)
+    timer.finish_heads()
+    assert head.headwright.recipe == from_json(text).replace(jaw_width=0.5) and head.headwright.strands == "off"
