@@ -53,9 +53,15 @@ def reading_of(track: "Track") -> Reading:
     # At first nobody knows the person's own face, so whatever a difference of identity could explain is set aside.
     guess = _amounts(_of_landmarks(faces - _mean_face(), with_identity=True))
     # Low brows or thin lips may still just be the person's, so most units count only from the clip's usual face.
-    activation = guess[:, _numbers(12, 26)].sum(1) + _amounts(_of_landmarks(faces - np.median(faces, 0), False)).sum(1)
+    activation = _amounts(_of_landmarks(faces - np.median(faces, 0), False)).sum(1)
+    activation += 2.5 * guess[:, _numbers(12, 26)].sum(1)  # that guess sees under half of a smile or an open jaw
     opening = eyes / np.percentile(eyes, 70, axis=0)
-    rest = 2 * activation + 20 * (np.abs(1 - opening.min(1)) - 0.05).clip(0) + 25 * mouth + 60 * track.hidden
+    rest = (
+        2 * activation
+        + 20 * (np.abs(1 - opening.min(1)) - 0.05).clip(0)
+        + 25 * (mouth - 0.02).clip(0)
+        + 60 * track.hidden
+    )
     rest += (np.abs(turns[:, 0]) / _FRONTAL) ** 2 + (np.abs(turns[:, 1:]).max(1) / _LEVEL) ** 2
     calm = np.argsort(rest, kind="stable")[: max(1, round(_AT_REST * len(rest)))]
     moves = brow_moves(track.brows, int(calm[0]))
