@@ -60,7 +60,7 @@ def reading_of(track: "Track") -> Reading:
         2 * activation
         + 20 * (np.abs(1 - opening.min(1)) - 0.05).clip(0)
         + 25 * (mouth - 0.02).clip(0)
-        + 110 * track.hidden
+        + 110 * (track.hidden - 0.03).clip(0)
     )
     rest += (np.abs(turns[:, 0]) / _FRONTAL) ** 2 + (np.abs(turns[:, 1:]).max(1) / _LEVEL) ** 2
     calm = np.argsort(rest, kind="stable")[: max(1, round(_AT_REST * len(rest)))]
