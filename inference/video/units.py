@@ -28,7 +28,7 @@ _FLOW_NOISE = 0.001
 _SPARSE = 1.0  # the cost of a whole unit, in nats
 _FRONTAL, _LEVEL = np.radians(12), np.radians(20)
 _AT_REST = 0.04  # the share of the frames that the neutral face is averaged over
-_SHUT = 0.3  # of its open height, the least at which the eye network sees an eye
+_SHUT = 0.46  # of its open height: the eye network may see that much of an eye that is shut
 _COMMON = (1, 2, 4, 6, 12, 26, 43)
 # Muscles that seldom pull together. A real face differs from the model in ways that such pairs would mimic.
 _OPPOSED = {12: (15, 17, 18, 22, 23, 24, 28), 26: (17, 23, 24, 28), 10: (15, 17, 23, 24, 28), 20: (18, 22), 24: (22,)}
